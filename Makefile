@@ -1,0 +1,37 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint requirements.lock
+
+.PHONY: demo test lint bench lock
+
+demo: .venv/with-product
+	$(BIN)/thetahat demo --data-dir .demo $(ARGS)
+
+test: .venv/with-test
+	$(BIN)/python -m pytest $(ARGS)
+
+lint: .venv/with-lint .venv/with-test
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/with-bench
+	$(BIN)/python -m benchmarks.requests
+
+# For maintainers; needs uv.
+lock:
+	uv pip compile pyproject.toml --quiet --universal --all-extras --python-version 3.11 \
+		--no-header --no-annotate --output-file requirements.lock
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/with-product: pyproject.toml requirements.lock | $(BIN)/python
+	@echo "Installing ThetaHat into .venv"
+	$(INSTALL) --editable .
+	@touch $@
+
+.venv/with-%: pyproject.toml requirements.lock | $(BIN)/python
+	$(INSTALL) --editable ".[$*]"
+	@touch $@
