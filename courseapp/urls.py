@@ -1,3 +1,9 @@
 from django.urls import include, path
 
-urlpatterns = [path("account/", include("courseapp.accounts.urls"))]
+urlpatterns = [
+    path("", include("courseapp.assignments.urls")),
+    path("", include("courseapp.courses.urls")),
+    path("", include("courseapp.library.urls")),
+    path("courses/<int:course_id>/", include("courseapp.gradebook.urls")),
+    path("account/", include("courseapp.accounts.urls")),
+]

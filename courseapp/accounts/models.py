@@ -1,4 +1,7 @@
+from typing import cast
+
 from django.contrib.auth.models import AbstractUser
+from django.http import HttpRequest
 
 
 class User(AbstractUser):
@@ -6,3 +9,8 @@ class User(AbstractUser):
 
     def __str__(self) -> str:
         return self.get_full_name() or self.username
+
+
+def signed_in_user(request: HttpRequest) -> User:
+    """The middleware lets no anonymous request reach a view, unless the view asks for it."""
+    return cast(User, request.user)

@@ -1,0 +1,33 @@
+"""Drawing a problem for a person. A graded one is drawn once; practice as often as they like."""
+
+import secrets
+from typing import Any
+
+from courseapp.assignments.models import Item, Variant
+from courseapp.courses.models import Enrolment
+from courseapp.library.models import Exercise
+
+
+def graded_variant(enrolment: Enrolment, item: Item) -> Variant:
+    variants = enrolment.variants.select_related("version")
+    try:
+        variant = variants.get(item=item)
+    except Variant.DoesNotExist:
+        # Of two tabs that open together, both get the variant that was stored first.
+        variant, _ = enrolment.variants.get_or_create(item=item, defaults=_draw(item.exercise))
+    variant.item = item
+    return variant
+
+
+def practice_variant(enrolment: Enrolment, exercise: Exercise) -> Variant:
+    drawn = enrolment.variants.filter(item=None, version__exercise=exercise)
+    return drawn.select_related("version").last() or redraw(enrolment, exercise)
+
+
+def redraw(enrolment: Enrolment, exercise: Exercise) -> Variant:
+    return enrolment.variants.create(**_draw(exercise))
+
+
+def _draw(exercise: Exercise) -> dict[str, Any]:
+    version = exercise.versions.latest()
+    return {"version": version, "drawn": version.parse().draw(secrets.randbits(63)).to_json()}

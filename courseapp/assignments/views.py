@@ -1,0 +1,91 @@
+"""The pages of assignments and practice. Their forms post to `actions`."""
+
+from datetime import datetime
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.views.decorators.http import require_safe
+
+from courseapp.accounts.models import signed_in_user
+from courseapp.assignments.access import access_to, practice_bank
+from courseapp.assignments.drawing import graded_variant, practice_variant
+from courseapp.assignments.models import Assignment, Variant
+from courseapp.assignments.presenting import page_of, problem_context
+from courseapp.assignments.progress import problem_standings, standing_in
+from courseapp.assignments.work import Work
+from courseapp.courses.membership import enrolment_in
+from courseapp.courses.models import Enrolment
+
+DIFFICULTIES = {"first steps": "First steps", "standard": "Standard", "exam": "Exam level"}
+
+
+@require_safe
+def assignment(request: HttpRequest, course_id: int, slug: str) -> HttpResponse:
+    enrolment, now = enrolment_in(request, course_id), timezone.now()
+    assignment = _visible_assignment(enrolment, slug, now)
+    problems = problem_standings(assignment, enrolment)
+    unfinished = [each for each in problems if each.state != "full"]
+    context = {
+        "enrolment": enrolment,
+        "assignment": assignment,
+        "standing": standing_in(assignment, enrolment, now),
+        "problems": problems,
+        "resume": min(unfinished, key=lambda each: each.is_tried, default=None),
+    }
+    return render(request, "assignments/assignment.html", context)
+
+
+@require_safe
+def problem(request: HttpRequest, course_id: int, slug: str, number: int) -> HttpResponse:
+    enrolment, now = enrolment_in(request, course_id), timezone.now()
+    assignment = _visible_assignment(enrolment, slug, now)
+    item = get_object_or_404(assignment.items, position=number)
+    problems = problem_standings(assignment, enrolment)
+    context = {
+        **problem_context(request, Work(graded_variant(enrolment, item), now)),
+        "enrolment": enrolment,
+        "assignment": assignment,
+        "problems": problems,
+        "next": next((each for each in problems if each.number > number), None),
+    }
+    return render(request, "assignments/problem_page.html", context)
+
+
+@require_safe
+def practice(request: HttpRequest, course_id: int) -> HttpResponse:
+    enrolment = enrolment_in(request, course_id)
+    bank = list(practice_bank(enrolment, timezone.now()).order_by("title"))
+    solved = enrolment.variants.filter(item=None, credit=1)
+    context = {
+        "enrolment": enrolment,
+        "solved": set(solved.values_list("version__exercise_id", flat=True)),
+        "levels": [
+            (heading, level)
+            for difficulty, heading in DIFFICULTIES.items()
+            if (level := [each for each in bank if each.difficulty == difficulty])
+        ],
+    }
+    return render(request, "assignments/practice.html", context)
+
+
+@require_safe
+def practice_problem(request: HttpRequest, course_id: int, slug: str) -> HttpResponse:
+    enrolment, now = enrolment_in(request, course_id), timezone.now()
+    exercise = get_object_or_404(practice_bank(enrolment, now), slug=slug)
+    context = problem_context(request, Work(practice_variant(enrolment, exercise), now))
+    return render(request, "assignments/practice_page.html", {**context, "enrolment": enrolment})
+
+
+@require_safe
+def resume(request: HttpRequest, variant_id: int) -> HttpResponse:
+    """Where a sign-in that interrupted an answer leads back to."""
+    variant = get_object_or_404(Variant.objects.of(signed_in_user(request)), pk=variant_id)
+    return redirect(page_of(variant))
+
+
+def _visible_assignment(enrolment: Enrolment, slug: str, now: datetime) -> Assignment:
+    assignment = get_object_or_404(enrolment.course.assignments, slug=slug)
+    if not access_to(assignment, enrolment, now).can_view:
+        raise Http404
+    return assignment

@@ -1,0 +1,19 @@
+"""From a request to the enrolment that it acts under."""
+
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+
+from courseapp.accounts.models import signed_in_user
+from courseapp.courses.models import Enrolment
+
+
+def enrolment_in(request: HttpRequest, course_id: int) -> Enrolment:
+    return get_object_or_404(Enrolment.objects.of(signed_in_user(request)), course_id=course_id)
+
+
+def staff_in(request: HttpRequest, course_id: int) -> Enrolment:
+    enrolment = enrolment_in(request, course_id)
+    if not enrolment.is_staff:
+        raise PermissionDenied
+    return enrolment

@@ -1,0 +1,66 @@
+"""One student's work on one assignment, as staff see it."""
+
+import logging
+from dataclasses import dataclass
+from datetime import datetime
+
+from courseapp.assignments.models import Assignment, Verdict
+from courseapp.assignments.presenting import ShownAnswer, shown_answer
+from courseapp.assignments.progress import ProblemStanding, problem_standings
+from courseapp.assignments.work import Part, Work
+from courseapp.courses.models import Enrolment
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class PartReview:
+    state: Part
+    answers: list[ShownAnswer]
+    key: str  # Markdown
+
+
+@dataclass(frozen=True)
+class ProblemReview:
+    standing: ProblemStanding
+    work: Work | None  # None if the student never opened the problem
+    parts: list[PartReview]
+
+    @property
+    def is_waiting(self) -> bool:
+        submissions = self.work.submissions if self.work else []
+        return any(each.grade.verdict == Verdict.WAITING for each in submissions)
+
+
+def review(student: Enrolment, assignment: Assignment, now: datetime) -> list[ProblemReview]:
+    variants = student.variants.filter(item__assignment=assignment)
+    works = {
+        variant.item.position: Work(variant, now)
+        for variant in variants.select_related("item__assignment", "version")
+        if variant.item
+    }
+    return [
+        ProblemReview(standing, work := works.get(standing.number), _parts(work) if work else [])
+        for standing in problem_standings(assignment, student)
+    ]
+
+
+def _parts(work: Work) -> list[PartReview]:
+    keys = _keys(work)
+    return [
+        PartReview(
+            part,
+            [shown_answer(part.question, each) for each in part.submissions],
+            keys.get(part.question.id, ""),
+        )
+        for part in work.parts
+    ]
+
+
+def _keys(work: Work) -> dict[str, str]:
+    """A fault that left an answer waiting must not also hide the page that shows it."""
+    try:
+        return {question.id: solution.key for question, solution in work.problem.solutions()}
+    except Exception:
+        logger.exception("No key could be worked out for variant %s", work.variant.pk)
+        return {}
