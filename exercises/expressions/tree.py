@@ -35,4 +35,52 @@ class Call:
     arguments: tuple[Expression, ...]
 
 
-Expression = Number | Constant | Symbol | Call
+@dataclass(frozen=True, slots=True)
+class Index:
+    """The running index of an enclosing aggregate: 0 is the nearest, 1 the next one out.
+
+    Counting instead of naming makes equal formulas equal trees, whatever letters they used.
+    """
+
+    distance: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Observation:
+    """The observation at a position from 1 to n, or the order statistic if `ordered`."""
+
+    position: Expression
+    ordered: bool = False
+
+
+ZERO = Number(Decimal(0))
+ONE = Number(Decimal(1))
+TWO = Number(Decimal(2))
+SIZE = Symbol("n")
+
+
+@dataclass(frozen=True, slots=True)
+class Aggregate:
+    """The `sum`, `prod`, `mean`, `median`, `max` or `min` of a body, as an index runs."""
+
+    function: str
+    body: Expression
+    first: Expression = ONE
+    last: Expression = SIZE
+
+    @property
+    def is_whole(self) -> bool:
+        return self.first == ONE and self.last == SIZE
+
+
+Expression = Number | Constant | Symbol | Call | Index | Observation | Aggregate
+
+RUNNING = Observation(Index())
+
+
+def call(function: str, *arguments: Expression) -> Call:
+    return Call(function, arguments)
+
+
+def integer(value: int) -> Expression:
+    return Number(Decimal(value)) if value >= 0 else call("neg", Number(Decimal(-value)))

@@ -1,0 +1,72 @@
+"""How an answer is read. Everything that makes one invalid is decided here, without the key."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from exercises.expressions import (
+    WIDE,
+    Constant,
+    Expression,
+    ReadError,
+    Scope,
+    evaluate_wide,
+    parse,
+    to_latex,
+    walk,
+)
+from exercises.expressions.traversal import is_condition
+from exercises.expressions.wide import Wide, is_nan
+
+from .agreement import agree
+from .designs import trials_for
+from .targets import target_of
+
+_NO_NAMES = Scope()
+_INFINITY = Constant("inf")
+# In `5/12 = 0.42` the second side is the first one, rounded.
+_ROUNDING = 0.02
+
+
+@dataclass(frozen=True, slots=True)
+class NumberReading:
+    value: Wide
+    tree: Expression
+    read_as: str
+
+
+@dataclass(frozen=True, slots=True)
+class FormulaReading:
+    tree: Expression
+    read_as: str
+
+
+def read_number(text: str) -> NumberReading:
+    tree = parse(text, _NO_NAMES, are_equal=_are_equal_once_rounded)
+    if is_condition(tree):
+        raise ReadError("This is an inequality. Give one number.", 0, len(text))
+    value = evaluate_wide(tree, {})
+    if is_nan(value):
+        message = "This is not a real number. Look for 0/0, or the root or log of a negative."
+        raise ReadError(message, 0, len(text))
+    if WIDE.isinf(value) and _INFINITY not in walk(tree):
+        message = "This is too large, or it divides by zero. Check it, or type inf for infinity."
+        raise ReadError(message, 0, len(text))
+    return NumberReading(value, tree, to_latex(tree))
+
+
+def read_formula(text: str, scope: Scope, constant_allowed: bool = False) -> FormulaReading:
+    are_equal = partial(_are_equal_formulas, scope)
+    tree = parse(text, scope, constant_allowed=constant_allowed, are_equal=are_equal)
+    return FormulaReading(tree, to_latex(tree))
+
+
+def _are_equal_once_rounded(first: Expression, other: Expression) -> bool:
+    exact, rounded = evaluate_wide(first, {}), evaluate_wide(other, {})
+    return bool(abs(exact - rounded) <= _ROUNDING * abs(exact))
+
+
+def _are_equal_formulas(scope: Scope, first: Expression, other: Expression) -> bool:
+    """Between 0 and 1, nearly every model's formulas are defined."""
+    ranges = tuple((name, 0.1, 0.9) for name in scope.variables)
+    trials = trials_for(ranges, "unit" if scope.sample else None, frozenset(scope.variables))
+    return bool(target_of(first, trials, "none").counts.any()) and agree(other, first, trials)

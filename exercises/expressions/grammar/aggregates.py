@@ -1,0 +1,214 @@
+"""Sums, products, means and the like, written as functions or as methods."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ..lexing.tokens import BRACKETS, CLOSING, Token
+from ..limits import MAX_NESTED_AGGREGATES
+from ..traversal import is_call
+from ..tree import SIZE, ZERO, Expression, call
+from . import arguments, conditions, ellipsis, operators, ranges, summaries
+from .binding import WHOLE, Range
+from .cursor import WHOLE_SAMPLE, Mark
+from .terms import Item
+
+if TYPE_CHECKING:
+    from .parser import Parser
+
+_KEYWORDS = ("ddof", "axis", "na.rm")
+
+
+def aggregate(parser: Parser) -> Expression:
+    mark = parser.mark()
+    token = parser.take()
+    if len(parser.open) >= MAX_NESTED_AGGREGATES:
+        raise token.error("Too many sums are nested here. Put brackets around each one.")
+    spans = ranges.before_body(parser)
+    parser.open.append(tuple(span.letter for span in spans if span.letter))
+    if _is_call(parser, token, has_range=bool(spans)):
+        return _call(parser, token, mark)
+    body = parser.nested(lambda: operators.body(parser, token, mark.place))
+    parser.open.pop()
+    return _over(parser, token, body, mark, spans)
+
+
+def _over(
+    parser: Parser, token: Token, body: Expression, mark: Mark, spans: list[Range]
+) -> Expression:
+    for span in reversed(spans or [WHOLE]):
+        body = summaries.of_sample(parser, token, body, mark, span)
+    return body
+
+
+def _is_call(parser: Parser, token: Token, has_range: bool) -> bool:
+    """Whether brackets hold the whole body. After Σ they may be just its first factor."""
+    if parser.next.kind not in BRACKETS:
+        return False
+    kinds = parser.kinds_inside(parser.place)
+    if has_range:
+        return {",", "dots"} <= kinds
+    if token.text not in ("sum", "prod") or kinds & {"for", "dots"} and kinds & {"for", ","}:
+        return True
+    return not (token.typeset or parser.next.spaced) or {",", "unknown"} <= kinds
+
+
+class _Arguments:
+    """What the brackets of an aggregate hold: values, and perhaps ranges and keywords."""
+
+    def __init__(self, parser: Parser) -> None:
+        self.parser = parser
+        self.items: list[Item] = []
+        self.spans: list[Range] = []
+        self.keywords: dict[str, Expression] = {}
+
+    def read(self) -> None:
+        parser = self.parser
+        if self._at_collection():
+            parser.accept("unknown", "function")
+            parser.bracketed(self.read, in_list=True)
+        elif parser.next.kind not in CLOSING:
+            self._argument()
+        while parser.accept(",", ";", ":", "|") or self._at_dots() or parser.next.kind == "for":
+            self._argument()
+
+    def _at_collection(self) -> bool:
+        """`[1, 2, 3]`, `c(1, 2, 3)`, `[v for v in x]` and `np.array([1, 2, 3])`."""
+        parser = self.parser
+        place = parser.place + (parser.next.text in ("c", "array", "list"))
+        if parser.tokens[place].kind not in BRACKETS:
+            return False
+        if parser.tokens[parser.partners[place] + 1].kind not in (",", *CLOSING):
+            return False
+        kinds = parser.kinds_inside(place)
+        return bool(kinds & {",", "for"}) or (place > parser.place and kinds == {"["})
+
+    def _at_dots(self) -> bool:
+        after_dots = bool(self.items) and self.items[-1].tree is ellipsis.DOTS
+        return self.parser.next.kind == "dots" or (after_dots and self.parser.at_atom())
+
+    def _argument(self) -> None:
+        parser = self.parser
+        before = parser.mark()
+        if parser.accept("for"):
+            self._add(ranges.comprehension(parser))
+        elif parser.next.text in _KEYWORDS and parser.peek(1).kind == "=":
+            name = parser.next.text
+            self.keywords[name] = arguments.keyword_value(parser)
+        elif span := ranges.in_a_call(parser):
+            self._add(span)
+        else:
+            tree = ellipsis.DOTS if parser.accept("dots") else self._value()
+            self.items.append(Item("+", tree, before, before.place, parser.mark()))
+
+    def _add(self, span: Range) -> None:
+        self.spans.append(span)
+        self.parser.open[-1] += (span.letter,) if span.letter else ()
+
+    def _value(self) -> Expression:
+        parser = self.parser
+        parser.open[-1] += _letters_named_later(parser)
+        return parser.expression()
+
+
+def _letters_named_later(parser: Parser) -> tuple[str, ...]:
+    """The `j` of `sum(body, j = 1..n)`, which the body needs before the range is read."""
+    letters, place = [], parser.place
+    while (token := parser.tokens[place]).kind not in CLOSING and token.kind != "end":
+        letter, sign = parser.tokens[place + 1 : place + 3]
+        if token.kind in (",", "for") and sign.kind in ("=", "in") and ranges.is_letter(letter):
+            letters.append(letter.text)
+        place = parser.partners.get(place, place) + 1
+    return tuple(letters)
+
+
+def _call(parser: Parser, token: Token, mark: Mark) -> Expression:
+    opening = parser.place
+    given = _Arguments(parser)
+    parser.bracketed(given.read, in_list=True)
+    parser.open.pop()
+    if not given.items:
+        name = parser.shown(token)
+        raise parser.error_from(mark.place, f"{name} needs something to act on, as in {name}(x).")
+    token = summaries.with_divisor(token, given.keywords.get("ddof"))
+    if len(given.items) > 1:
+        return _of_several(parser, token, given, mark)
+    body = given.items[0].tree
+    if not given.spans:
+        _check_power_after(parser, token, body, mark, opening)
+    return _over(parser, token, body, mark, given.spans)
+
+
+def _check_power_after(
+    parser: Parser, token: Token, body: Expression, mark: Mark, opening: int
+) -> None:
+    """`sum(x_i - xbar)^2` is the square of a sum in code, and a sum of squares on paper."""
+    is_indexed = any(index.letter != WHOLE_SAMPLE for index in parser.loose[mark.loose :])
+    if token.text == "sum" and is_indexed and is_call(body, "add", "sub") and parser.at("^"):
+        whole, inner, caret = parser.source(mark.place), parser.source(opening), parser.place
+        parser.take()
+        parser.factor()
+        raised = parser.source(caret)
+        raise parser.ambiguous(mark.place, f"({whole}){raised}", f"sum({inner}{raised})")
+
+
+def _of_several(parser: Parser, token: Token, given: _Arguments, mark: Mark) -> Expression:
+    if given.spans:
+        raise parser.error_from(mark.place, "Give one term before the limits, as in x_i.")
+    if any(item.tree is ellipsis.DOTS for item in given.items):
+        return summaries.of_dotted_list(parser, token, given.items, mark)
+    return summaries.of_list(parser, token, given.items, mark)
+
+
+def count(parser: Parser) -> Expression:
+    """`#{i : x_i > 0}`."""
+    mark = parser.mark()
+    token = parser.take()
+    if parser.next.kind not in BRACKETS:
+        raise token.error("To count observations, type a condition, as in sum(x_i > 0).")
+
+    def condition() -> Expression:
+        if parser.peek(1).kind in (":", "|"):
+            parser.take()
+            parser.take()
+        return conditions.required(parser, parser.condition(), mark.place + 2)
+
+    body = call("ind", parser.bracketed(condition))
+    return summaries.of_sample(parser, token.renamed("aggregate", "sum"), body, mark, WHOLE)
+
+
+def at_method(parser: Parser, mark: Mark) -> bool:
+    is_of_the_sample = any(index.letter == WHOLE_SAMPLE for index in parser.loose[mark.loose :])
+    name = parser.peek(1)
+    return is_of_the_sample and (name.kind == "aggregate" or name.text in ("shape", "astype"))
+
+
+def method(parser: Parser, receiver: Expression, mark: Mark) -> Expression:
+    """`x.mean()`, `x.var(ddof=1)`, `x.size`, `x.shape[0]`."""
+    parser.take()
+    token = parser.take().renamed("aggregate", parser.peek(-1).text)
+    token.module = "np"
+    if token.text in ("shape", "astype"):
+        return _attribute(parser, token, receiver, mark)
+    given = _Arguments(parser)
+    if parser.next.kind == "(":
+        parser.open.append(())
+        parser.bracketed(given.read, in_list=True)
+        parser.open.pop()
+    if token.text == "count" and len(given.items) == 1:
+        receiver = call("eq", receiver, given.items.pop().tree)
+    if given.items or given.spans:
+        raise parser.error_from(mark.place, "Leave these brackets empty, as in x.mean().")
+    token = summaries.with_divisor(token, given.keywords.get("ddof"))
+    return summaries.of_sample(parser, token, receiver, mark, WHOLE)
+
+
+def _attribute(parser: Parser, token: Token, receiver: Expression, mark: Mark) -> Expression:
+    if token.text == "astype" and parser.next.kind == "(":
+        is_exact = parser.bracketed(parser.take).text == "float"
+        if is_exact or conditions.required(parser, receiver, mark.place):
+            return receiver
+    if not parser.at("[", "number") or parser.bracketed(parser.sum) != ZERO:
+        raise token.error("For the sample size, type n.")
+    del parser.loose[mark.loose :]
+    return SIZE

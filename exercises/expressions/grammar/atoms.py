@@ -1,0 +1,133 @@
+"""Names, brackets and fractions."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ..errors import ReadError
+from ..lexing.tokens import Token
+from ..lexing.vocabulary import vocabulary_of
+from ..symbols import GREEK
+from ..traversal import is_condition
+from ..tree import Constant, Expression, Symbol, call
+from . import calls, numbers, powers, terms
+
+if TYPE_CHECKING:
+    from .parser import Parser
+
+INDEX_LETTERS = ("i", "j", "k")
+_FENCES = {"|(": "abs", "⌊": "floor", "⌈": "ceil"}
+_NOT_NUMBERS = ("nan", "na", "none", "null")
+
+
+def symbol(parser: Parser) -> Expression:
+    token = parser.next
+    if parser.open and parser.is_named_outside(token.text):
+        return parser.use_index(token.text, parser.take())
+    if token.text in ("gamma", "beta") and parser.peek(1).kind == "(":
+        if token.text == "beta" and "," in parser.kinds_inside(parser.place + 1):
+            return calls.function(parser)
+        if token.text == "gamma" and not token.typeset and not parser.peek(1).spaced:
+            if parser.shown(token) == "Gamma":
+                return calls.function(parser)
+            raise token.error(
+                "gamma( could be a product or the gamma function. Type gamma*( or Gamma(."
+            )
+    parser.take()
+    if parser.next.kind == "_" or (parser.next.kind == "^" and parser.peek(1).kind == "*"):
+        raise _decorated_error(parser, token)
+    return Symbol(token.text)
+
+
+def _decorated_error(parser: Parser, name: Token) -> ReadError:
+    start = parser.place - 1
+    parser.take()
+    if parser.next.kind != "end":
+        parser.place = parser.partners.get(parser.place, parser.place) + 1
+    written = parser.source(start)
+    if any(word in written.lower() for word in ("hat", "ml")):
+        advice = "Write out what it stands for."
+    else:
+        advice = vocabulary_of(parser.scope).advice(name.text + "_")
+    return parser.error_from(start, f"This problem has no {written}. {advice}")
+
+
+def constant(parser: Parser) -> Expression:
+    return Constant(parser.take().text)
+
+
+def unknown(parser: Parser) -> Expression:
+    token = parser.next
+    if parser.is_named_outside(token.text) or (parser.scope.sample and token.text in INDEX_LETTERS):
+        return parser.use_index(token.text, parser.take())
+    if token.text in ("C", "B") and parser.peek(1).kind == "(":
+        if "," in parser.kinds_inside(parser.place + 1):
+            token.text = "choose" if token.text == "C" else "beta"
+            return calls.function(parser)
+    raise unknown_name(parser, token)
+
+
+def unknown_name(parser: Parser, token: Token) -> ReadError:
+    word = token.text
+    if word == "placeholder":
+        return token.error("A box is still empty. Fill it in.")
+    if word.lower() in _NOT_NUMBERS:
+        return token.error(f"{word} is not a number. Give the value that you found.")
+    shown = GREEK.get(word, word) if token.typeset else word
+    if token.typeset and word not in GREEK:
+        return token.error(f"{parser.shown(token)} is not known here. See the notation help.")
+    if not parser.scope.sample and word.lower() in ("x", "xbar", "xi"):
+        advice = vocabulary_of(parser.scope).advice("the sample")
+        return token.error(f"This answer does not depend on a sample, so has no {word}. {advice}")
+    return token.error(f"This problem has no {shown}. {vocabulary_of(parser.scope).advice(word)}")
+
+
+def hat(parser: Parser) -> Expression:
+    start = parser.place
+    parser.take()
+    if parser.next.kind != "end":
+        parser.place = parser.partners.get(parser.place, parser.place) + 1
+    raise powers.estimate_error(parser, start)
+
+
+def group(parser: Parser) -> Expression:
+    is_iverson = parser.next.kind == "["
+    tree = parser.bracketed(lambda: _inside_group(parser))
+    return call("ind", tree) if is_iverson and is_condition(tree) else tree
+
+
+def _inside_group(parser: Parser) -> Expression:
+    tree = parser.expression()
+    if parser.accept("over"):
+        return call("div", tree, parser.sum())
+    if parser.next.kind == "function" and parser.next.text == "choose":
+        parser.take()
+        return call("choose", tree, parser.sum())
+    return tree
+
+
+def bars(parser: Parser) -> Expression:
+    opener = parser.take()
+    tree = parser.within(parser.sum, in_bars=True)
+    if not parser.accept("|"):
+        raise opener.error("This | is never closed. Add the other |, or type abs(...).")
+    return call("abs", tree)
+
+
+def fenced(parser: Parser) -> Expression:
+    return call(_FENCES[parser.next.kind], parser.bracketed(parser.sum))
+
+
+def stacked(parser: Parser) -> Expression:
+    function = "div" if parser.take().kind == "frac" else "choose"
+    return call(function, tex_argument(parser), tex_argument(parser))
+
+
+def tex_argument(parser: Parser) -> Expression:
+    r"""A group or one character, as in `\frac12`."""
+    token = parser.next
+    if token.kind == "number":
+        return numbers.single_digit(parser)
+    if token.kind == "symbol":
+        return Symbol(parser.take().text)
+    return parser.atom() if token.kind == "{" else parser.nested(lambda: terms.signed(parser))

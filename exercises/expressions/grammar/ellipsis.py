@@ -1,0 +1,107 @@
+"""Dots that stand for the terms between a first and a last: `x_1^2 + ... + x_n^2`."""
+
+from __future__ import annotations
+
+from functools import reduce
+from typing import TYPE_CHECKING
+
+from ..traversal import bind, children, map_children, substitute
+from ..tree import SIZE, Aggregate, Call, Expression, Number, Observation, Symbol, call, integer
+
+if TYPE_CHECKING:
+    from .parser import Parser
+    from .terms import Item
+
+DOTS = Symbol("...")
+_STEP = Symbol("#...")
+# One step of a product may be several factors: θ^x_1 (1-θ)^(1-x_1) ... θ^x_n (1-θ)^(1-x_n).
+_MOST_FACTORS = 4
+_EXAMPLES = {"sum": "x_1 + ... + x_n", "prod": "x_1 * ... * x_n"}
+
+
+def resolved(parser: Parser, function: str, items: list[Item]) -> list[Item]:
+    """Replace each run of items around dots by one aggregate."""
+    place = next((place for place, item in enumerate(items) if item.tree is DOTS), None)
+    if place is None:
+        return items
+    for item in items:
+        parser.bounded(item.tree, item.start)
+    before, after = items[:place], items[place + 1 :]
+    widest = min(len(before), len(after), _MOST_FACTORS if function == "prod" else 1)
+    for width in range(1, widest + 1):
+        if found := _run(function, before, after, width):
+            return resolved(parser, function, found) if parser.scope.sample else _no_sample(parser)
+    example = _EXAMPLES.get(function, f"{function}(x_1, ..., x_n)")
+    raise parser.tokens[items[place].start].error(
+        f"The pattern around these dots is unclear. Count up in ones to n, as in {example}."
+    )
+
+
+def _no_sample(parser: Parser) -> list[Item]:
+    raise parser.error_from(0, "Dots stand for the terms of a sample, and there is none here.")
+
+
+def _run(function: str, before: list[Item], after: list[Item], width: int) -> list[Item] | None:
+    ends: list[tuple[Expression, Expression]] = []
+    body = _generalized(_step(before[-width:]), _step(after[:width]), ends)
+    if len(set(ends)) != 1 or _kind(before[-width]) != _kind(after[0]):
+        return None
+    first, last = _offset(ends[0][0], from_size=False), _offset(ends[0][1], from_size=True)
+    if first is None or last is None:
+        return None
+
+    def is_step(items: list[Item], position: Expression) -> bool:
+        is_whole = len(items) == width and _kind(items[0]) == _kind(lead)
+        return is_whole and _step(items) == substitute(body, {_STEP.name: position})
+
+    lead, final, before, after = before[-width], after[width - 1], before[:-width], after[width:]
+    while is_step(before[-width:], integer(first - 1)):
+        lead, before, first = before[-width], before[:-width], first - 1
+    while is_step(after[:width], _from_size(last + 1)):
+        final, after, last = after[width - 1], after[width:], last + 1
+    if any(is_step(before[-width:], integer(skipped)) for skipped in range(first - 6, first)):
+        return None
+    tree = Aggregate(function, bind(body, {_STEP.name}), integer(first), _from_size(last))
+    return [*before, lead._replace(tree=tree, after=final.after), *after]
+
+
+def _kind(item: Item) -> str:
+    return item.sign if item.sign in ("-", "/") else "+"
+
+
+def _step(items: list[Item]) -> Expression:
+    def joined(tree: Expression, item: Item) -> Expression:
+        return call("div" if item.sign == "/" else "mul", tree, item.tree)
+
+    return reduce(joined, items[1:], items[0].tree)
+
+
+def _generalized(
+    first: Expression, last: Expression, ends: list[tuple[Expression, Expression]]
+) -> Expression:
+    """What two trees share, with a step where they differ. `ends` collects the differences."""
+    if first == last:
+        return first
+    if not _is_same_shape(first, last):
+        ends.append((first, last))
+        return _STEP
+    others = iter(children(last))
+    return map_children(first, lambda child: _generalized(child, next(others), ends))
+
+
+def _is_same_shape(a: Expression, b: Expression) -> bool:
+    if isinstance(a, Observation) and isinstance(b, Observation):
+        return a.ordered == b.ordered
+    return isinstance(a, Call) and isinstance(b, Call) and a.function == b.function
+
+
+def _offset(tree: Expression, from_size: bool) -> int | None:
+    """The k of a small whole number k, or of n + k."""
+    if not from_size:
+        is_small = isinstance(tree, Number) and tree.value <= 100 and tree.value % 1 == 0
+        return int(tree.value) if isinstance(tree, Number) and is_small else None
+    return next((offset for offset in range(1, -4, -1) if tree == _from_size(offset)), None)
+
+
+def _from_size(offset: int) -> Expression:
+    return call("add" if offset > 0 else "sub", SIZE, integer(abs(offset))) if offset else SIZE

@@ -1,0 +1,87 @@
+"""A factor: an atom with its powers, factorials and other trailing marks."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ..tree import Constant, Expression, call, integer
+from . import aggregates, sample, terms
+
+if TYPE_CHECKING:
+    from .parser import Parser
+
+_MARKS = frozenset({"^", "**", "!", "%", "bar", ".", "hat", "-", "_"})
+_E = Constant("e")
+
+
+def factor(parser: Parser) -> Expression:
+    mark = parser.mark()
+    tree = parser.atom()
+    while (kind := parser.next.kind) in _MARKS:
+        if kind in ("^", "**"):
+            tree = _raised(parser, tree, mark.place)
+        elif kind == "!":
+            tree = _factorial(parser, tree)
+        elif kind == "%":
+            tree = _percentage(parser, tree)
+        elif kind == "." and aggregates.at_method(parser, mark):
+            tree = aggregates.method(parser, tree, mark)
+        elif sample.at_bar_after(parser, tree, mark):
+            tree = sample.bar_after(parser, tree, mark)
+        elif kind == "hat" and not parser.next.typeset:
+            parser.take()
+            raise estimate_error(parser, mark.place)
+        else:
+            break
+    return tree
+
+
+def estimate_error(parser: Parser, start: int) -> Exception:
+    return parser.error_from(
+        start, f"This problem has no {parser.source(start)}. Write out what it stands for."
+    )
+
+
+def power(base: Expression, exponent: Expression) -> Expression:
+    return call("exp", exponent) if base == _E else call("pow", base, exponent)
+
+
+def _raised(parser: Parser, base: Expression, start: int) -> Expression:
+    caret = parser.place
+    parser.take()
+    if parser.next.kind == "{":
+        return power(base, parser.atom())
+    exponent = parser.nested(lambda: terms.signed(parser))
+    if _runs_on(parser, base, caret):
+        end = parser.place
+        parser.factor()
+        head, rest = parser.source(start, caret + 1), parser.source(caret + 1)
+        one, other = f"{parser.source(start, end)} * {parser.source(end)}", f"{head}({rest})"
+        raise parser.ambiguous(start, one, other)
+    return power(base, exponent)
+
+
+def _runs_on(parser: Parser, base: Expression, caret: int) -> bool:
+    """Whether the next letter could belong to the exponent, as in `e^-λx` or `θ^2n`."""
+    token, last = parser.next, parser.peek(-1)
+    if token.kind not in ("symbol", "sample", "aggregate") or last.kind == ")":
+        return False
+    has_its_own = parser.peek(1).kind in ("^", "**")
+    if base == _E and parser.tokens[caret + 1].kind == "-":
+        return not has_its_own
+    # In LaTeX, an exponent without braces is one character.
+    return not (token.spaced or has_its_own or "\\" in parser.text)
+
+
+def _factorial(parser: Parser, tree: Expression) -> Expression:
+    parser.take()
+    if parser.next.kind == "!":
+        raise parser.next.error("Double factorials are not known here. Type a single !.")
+    return call("factorial", tree)
+
+
+def _percentage(parser: Parser, tree: Expression) -> Expression:
+    sign = parser.take()
+    if parser.tokens[parser.place - 2].kind not in ("number", ")", "}") or parser.at("number"):
+        raise sign.error("% means per cent here, and goes after a number, as in 35%.")
+    return call("div", tree, integer(100))

@@ -1,0 +1,120 @@
+"""What surrounds an answer: the name before it, the full stop after it, and a `+ const`."""
+
+from collections.abc import Iterator
+
+from ..scope import Scope
+from .tokens import CLOSERS, CLOSING, Token
+from .vocabulary import vocabulary_of
+
+_CONSTANT_WORDS = frozenset({"const", "constant", "constants", "cst", "cte", "c", "k"})
+_OF_A_LIKELIHOOD = frozenset({"l", "ell", "lik", "likelihood", "loglik", "loglikelihood"})
+_OF_A_RATIO = frozenset({"d", "dl", "dL", "partial", "hat"})
+_NEVER_IN_A_NAME = frozenset({"+", "-", "*", "×", "lt", "le", "gt", "ge", "=", "!"})
+
+
+def unframed(tokens: list[Token], scope: Scope) -> list[Token]:
+    while tokens and tokens[-1].kind in (".", ",", ";"):
+        tokens = tokens[:-1]
+    is_first = True
+    while length := _name_length(tokens, scope, is_first):
+        tokens, is_first = tokens[length:], False
+    return tokens
+
+
+def _outermost(tokens: list[Token]) -> Iterator[tuple[int, Token]]:
+    depth = 0
+    for place, token in enumerate(tokens):
+        if token.kind in CLOSERS:
+            depth += 1
+        elif token.kind in CLOSING:
+            depth -= 1
+        elif depth == 0:
+            yield place, token
+
+
+def _name_length(tokens: list[Token], scope: Scope, is_first: bool) -> int:
+    """How many tokens a leading `name =` takes, or 0. Only the first name may mention x."""
+    for place, token in _outermost(tokens):
+        is_arrow = token.kind == "lt" and _is_tight_minus(tokens[place + 1 : place + 2])
+        if is_arrow or token.kind in ("=", "∝"):
+            name = tokens[:place]
+            is_name = _is_name(name, scope) and (is_first or not _mentions_data(name, scope))
+            return place + 1 + is_arrow if is_name else 0
+    return 0
+
+
+def _is_tight_minus(tokens: list[Token]) -> bool:
+    return bool(tokens) and tokens[0].kind == "-" and not tokens[0].spaced
+
+
+def _is_name(tokens: list[Token], scope: Scope) -> bool:
+    if not tokens:
+        return True
+    if tokens[0].kind not in ("word", "hat", "bar", "frac", "{"):
+        return False
+    words = [token.text for token in tokens if token.kind == "word"]
+    if any(word.lower().endswith(("likelihood", "lik")) for word in words):
+        return True
+    outer = [token for _, token in _outermost(tokens)]
+    if outer and outer[-1].kind == "*":
+        outer.pop()
+    kinds = {token.kind for token in outer if not _is_raised_star(token, tokens)}
+    if kinds & _NEVER_IN_A_NAME or {"if", "for", "when"}.intersection(words):
+        return False
+    if kinds & {"/", "frac"}:
+        return any(token.text in _OF_A_RATIO or token.kind == "hat" for token in tokens)
+    return _is_worded_as_a_name(tokens, outer, words, scope)
+
+
+def _is_raised_star(token: Token, tokens: list[Token]) -> bool:
+    return token.kind == "*" and tokens[tokens.index(token) - 1].kind == "^"
+
+
+def _is_worded_as_a_name(
+    tokens: list[Token], outer: list[Token], words: list[str], scope: Scope
+) -> bool:
+    """`log L(θ)` and `Var(θ̂)` are names. `log(2)` and the `sum_i` of `sum_i=1^n` are not."""
+    vocabulary = vocabulary_of(scope)
+    kinds = {kind for t in outer if t.kind == "word" for kind, _ in vocabulary.pieces(t.text)}
+    if not words or words[0] in ("e", "pi") and kinds == {"constant"}:
+        return False
+    if not kinds & {"function", "aggregate"}:
+        return True
+    if len(words) > 1 and words[1].lower() in _OF_A_LIKELIHOOD:
+        return True
+    is_range = words[-1] in ("i", "j", "k") and tokens[-1].kind == "word"
+    has_number = any(token.kind == "number" for token in tokens)
+    return not (is_range or has_number or _mentions_data(tokens, scope))
+
+
+def _mentions_data(tokens: list[Token], scope: Scope) -> bool:
+    pieces = vocabulary_of(scope).pieces
+    return any(kind == "sample" for t in tokens if t.kind == "word" for kind, _ in pieces(t.text))
+
+
+def without_constant(tokens: list[Token], scope: Scope, allowed: bool) -> list[Token]:
+    """Drop a term such as `+ C`, or refuse it where every term counts."""
+    for place, token in _outermost(tokens):
+        if token.kind != "word" or token.text.lower() not in _CONSTANT_WORDS:
+            continue
+        end = _end_of_constant(tokens, place)
+        is_term = (place == 0 or tokens[place - 1].kind in ("+", "-")) and (
+            tokens[end].kind in ("+", "-") if end < len(tokens) else place > 0
+        )
+        if is_term and token.text not in scope.variables:
+            if not allowed:
+                raise token.error(
+                    f"This answer needs all of its terms. Write out what {token.text} stands for."
+                )
+            return without_constant(tokens[: max(place - 1, 0)] + tokens[end:], scope, allowed)
+    return tokens
+
+
+def _end_of_constant(tokens: list[Token], place: int) -> int:
+    """Past `const.`, `C'`, `C_1` or `C(x)`."""
+    texts = [token.text for token in tokens[place + 1 : place + 4]]
+    if texts in (["(", "x", ")"], ["(", "X", ")"]):
+        return place + 4
+    if texts[:1] == ["_"] and len(texts) > 1 and texts[1].isdigit():
+        return place + 3
+    return place + 1 + (texts[:1] in (["."], ["'"]))
