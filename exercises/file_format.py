@@ -1,0 +1,141 @@
+"""The tables of an exercise file, and reading one with errors that name the field."""
+
+import tomllib
+from decimal import Decimal
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, Field, ValidationError, model_validator
+
+from exercises.errors import AuthorError, blaming
+from exercises.inference.formulas import Quantity, Trees
+from exercises.inference.model import Model
+from exercises.parts.kinds import KINDS
+from exercises.parts.part import PartSpec, Table
+from exercises.parts.setting import Claims
+
+MOST_CHARACTERS = 200_000
+MOST_VALUES = 5000
+MOST_OBSERVATIONS = 1_000_000
+
+Name = Annotated[str, Field(pattern=r"^[A-Za-z][A-Za-z0-9_]{0,29}$")]
+Decimals = Annotated[int, Field(ge=0, le=8)]
+
+
+class Draw(Table):
+    """How a number is chosen. Each may be a formula in the constants above it."""
+
+    choose: Annotated[tuple[Quantity, ...], Field(min_length=1)] | None = None
+    between: tuple[Quantity, Quantity] | None = None
+    decimals: Decimals | None = None
+
+    @model_validator(mode="after")
+    def _one_way(self) -> "Draw":
+        if (self.choose is None) == (self.between is None):
+            raise ValueError("give either `choose = [...]` or `between = [low, high]`")
+        return self
+
+
+Drawn = Annotated[Draw, BeforeValidator(lambda v: v if isinstance(v, dict) else {"choose": [v]})]
+
+
+class ModelSpec(Table):
+    distribution: str | None = None
+    density: str | None = None
+    support: str | None = None
+    parameters: dict[Name, str] = Field(default_factory=dict)
+    design: dict[Name, Annotated[tuple[Quantity, ...], Field(max_length=MOST_VALUES)]] | None = None
+    identifiable: bool | None = None
+    why: str = ""
+    witness: tuple[dict[str, Quantity], ...] = ()
+    interest: tuple[str, ...] = ()
+
+    def model(self, constants: Trees) -> Model:
+        if self.distribution is not None and self.density is None and self.support is None:
+            return Model.parse(self.distribution, self.parameters, self.design, constants)
+        if self.distribution is None and self.density is not None and self.support is not None:
+            return Model.from_density(
+                self.density, self.support, self.parameters, self.design, constants
+            )
+        raise AuthorError("give either a `distribution`, or a `density` with its `support`.")
+
+    @property
+    def claims(self) -> Claims:
+        return Claims(self.identifiable, self.why, self.witness, self.interest)
+
+
+class CaseSpec(ModelSpec):
+    """One of several models. Its fields replace those of [model], parameter by parameter."""
+
+    name: str
+    text: dict[Name, str] = Field(default_factory=dict)
+
+    def over(self, base: ModelSpec | None) -> ModelSpec:
+        own = self.model_dump(exclude_unset=True, exclude={"name", "text"})
+        inherited = base.model_dump(exclude_unset=True) if base else {}
+        parameters = inherited.get("parameters", {}) | self.parameters
+        return ModelSpec(**inherited | own | {"parameters": parameters})
+
+
+class SampleSpec(Table):
+    size: Drawn | None = None
+    truth: dict[str, Drawn] = Field(default_factory=dict)
+    decimals: Decimals = 2
+    allow_all_equal: bool = False
+    data: Annotated[tuple[Decimal, ...], Field(min_length=1, max_length=MOST_VALUES)] | None = None
+    counts: tuple[Annotated[int, Field(ge=0)], ...] | None = None
+
+    @model_validator(mode="after")
+    def _drawn_or_given(self) -> "SampleSpec":
+        if (self.data is None) == (not self.truth) or (self.data and self.size):
+            raise ValueError("give either `truth` and `size`, to draw a sample, or the `data`")
+        if self.counts is not None and len(self.counts) != len(self.data or ()):
+            raise ValueError("give one of the `counts` for each value of the `data`")
+        if self.counts and not 0 < sum(self.counts) <= MOST_OBSERVATIONS:
+            raise ValueError(f"the `counts` must add up to between 1 and {MOST_OBSERVATIONS:,}")
+        return self
+
+
+class ExerciseSpec(Table):
+    title: Annotated[str, Field(min_length=1, max_length=200)]
+    statement: str
+    topics: tuple[str, ...] = ()
+    difficulty: Literal["first steps", "standard", "exam"] = "standard"
+    constants: dict[Name, Drawn] = Field(default_factory=dict)
+    model: ModelSpec | None = None
+    case: tuple[CaseSpec, ...] = ()
+    sample: SampleSpec | None = None
+    computed: dict[Name, str] = Field(default_factory=dict)
+    part: Annotated[tuple[dict[str, Any], ...], Field(min_length=1, max_length=20)]
+
+    def parts(self) -> list[PartSpec]:
+        specs = []
+        for position, table in enumerate(self.part, start=1):
+            with blaming(f"part {position}"):
+                if not isinstance(table.get("ask"), str) or table["ask"] not in KINDS:
+                    raise AuthorError(f"ask: choose from {', '.join(KINDS)}.")
+                specs.append(validated(KINDS[table["ask"]].spec_type, table))
+        return specs
+
+
+SpecT = TypeVar("SpecT", bound=BaseModel)
+
+
+def read_toml(spec_type: type[SpecT], text: str) -> SpecT:
+    if len(text) > MOST_CHARACTERS:
+        raise AuthorError(f"the file is longer than {MOST_CHARACTERS:,} characters.")
+    try:
+        return validated(spec_type, tomllib.loads(text, parse_float=Decimal))
+    except tomllib.TOMLDecodeError as error:
+        advice = " Put text that has a backslash in single quotes." * ("\\" in str(error))
+        raise AuthorError(f"not valid TOML: {error}.{advice}") from None
+
+
+def validated(spec_type: type[SpecT], table: dict[str, Any]) -> SpecT:
+    try:
+        return spec_type.model_validate(table)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        place = ".".join(str(s + 1) if isinstance(s, int) else s for s in fault["loc"])
+        wording = {"missing": "this field is needed", "extra_forbidden": "there is no such field"}
+        message = wording.get(fault["type"], fault["msg"].removeprefix("Value error, "))
+        raise AuthorError(f"{place}: {message}.") from None

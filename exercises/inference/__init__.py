@@ -1,0 +1,1 @@
+"""Statistical models, and what follows from one: samples, estimates and identifiability."""

@@ -1,0 +1,185 @@
+"""Tidying derived formulas, so that they print as a person would write them.
+
+A tree is read as a sum of terms, each a rational number times whole powers of other trees.
+Products of sums are left as they are: (x - mu)^2 says more than its expansion does.
+"""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Iterable
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from functools import reduce
+
+from exercises.expressions import Call, Constant, Expression, Number, children, map_children
+from exercises.expressions.tree import ONE, ZERO
+
+LARGEST_FOLDED_POWER = 16
+_COMPARISONS = {"lt": operator.lt, "le": operator.le, "gt": operator.gt, "ge": operator.ge}
+_KNOWN_VALUES: dict[tuple[str, Expression], Expression] = {
+    ("log", ONE): ZERO,
+    ("log", Constant("e")): ONE,
+    ("exp", ZERO): ONE,
+    ("sqrt", ONE): ONE,
+    ("abs", ZERO): ZERO,
+    ("ind", ONE): ONE,
+    ("gamma", ONE): ONE,
+}
+
+Powers = tuple[tuple[Expression, int], ...]
+
+
+@dataclass(frozen=True)
+class Term:
+    coefficient: Fraction = Fraction(1)
+    powers: Powers = ()
+
+    def __mul__(self, other: Term) -> Term:
+        exponents = dict(self.powers)
+        for base, exponent in other.powers:
+            exponents[base] = exponents.get(base, 0) + exponent
+        powers = tuple(item for item in exponents.items() if item[1])
+        return Term(self.coefficient * other.coefficient, powers)
+
+    def __neg__(self) -> Term:
+        return Term(-self.coefficient, self.powers)
+
+    def __pow__(self, exponent: int) -> Term:
+        raised = (_whole_power(base, power * exponent) for base, power in self.powers)
+        return reduce(operator.mul, raised, Term(self.coefficient**exponent))
+
+
+def simplify(tree: Expression) -> Expression:
+    return total(terms(tree))
+
+
+def factor(tree: Expression) -> Term:
+    return Term(powers=((tree, 1),))
+
+
+def terms(tree: Expression) -> list[Term]:
+    match tree:
+        case Number(value):
+            return [Term(Fraction(value))] if value else []
+        case Call("add", (left, right)):
+            return _collect(terms(left) + terms(right))
+        case Call("sub", (left, right)):
+            return _collect(terms(left) + [-term for term in terms(right)])
+        case Call("neg", (operand,)):
+            return [-term for term in terms(operand)]
+        case Call("mul", (left, right)):
+            return _product(terms(left), terms(right))
+        case Call("div", (left, right)) if divisor := terms(right):
+            return _product(terms(left), [_as_one(divisor) ** -1])
+        case Call("pow", (base, exponent)):
+            return _power(terms(base), terms(exponent))
+    tidied = map_children(tree, simplify)
+    folded = _fold(tidied)
+    return [factor(tidied)] if folded is None else terms(folded)
+
+
+def total(summands: Iterable[Term]) -> Expression:
+    result: Expression | None = None
+    for term in _collect(summands):
+        size, negative = _magnitude(term), term.coefficient < 0
+        if result is None:
+            result = Call("neg", (size,)) if negative else size
+        else:
+            result = Call("sub" if negative else "add", (result, size))
+    return result or ZERO
+
+
+def _collect(summands: Iterable[Term]) -> list[Term]:
+    alike: dict[frozenset[tuple[Expression, int]], Term] = {}
+    for term in summands:
+        shape = frozenset(term.powers)
+        earlier = alike.get(shape, Term(Fraction(0), term.powers))
+        alike[shape] = Term(earlier.coefficient + term.coefficient, earlier.powers)
+    return [term for term in alike.values() if term.coefficient]
+
+
+def _as_one(summands: list[Term]) -> Term:
+    return summands[0] if len(summands) == 1 else factor(total(summands))
+
+
+def _constant(summands: list[Term]) -> Fraction | None:
+    if any(term.powers for term in summands):
+        return None
+    return sum((term.coefficient for term in summands), Fraction(0))
+
+
+def _product(left: list[Term], right: list[Term]) -> list[Term]:
+    if not left or not right:
+        return []
+    product = _as_one(left) * _as_one(right)
+    match product.powers:
+        case ((Call("add" | "sub") as bracket, 1),) if abs(product.coefficient) == 1:
+            return [Term(product.coefficient) * term for term in terms(bracket)]
+    return [product]
+
+
+def _power(base: list[Term], exponent: list[Term]) -> list[Term]:
+    power = _constant(exponent)
+    if power == 0 or _constant(base) == 1:
+        return [Term()]
+    if base and power and power.denominator == 1 and abs(power) <= LARGEST_FOLDED_POWER:
+        return _product([Term()], [_as_one(base) ** int(power)])
+    if power == Fraction(1, 2):
+        return [factor(Call("sqrt", (total(base),)))]
+    return [factor(Call("pow", (total(base), total(exponent))))]
+
+
+def _whole_power(base: Expression, exponent: int) -> Term:
+    match base:
+        case Call("sqrt", (square,)) if exponent % 2 == 0 and square != ZERO:
+            return _as_one(terms(square)) ** (exponent // 2)
+    return Term(powers=((base, exponent),))
+
+
+def _fold(tree: Expression) -> Expression | None:
+    """A simpler tree for a call whose arguments are already simple, if there is one."""
+    match tree:
+        case Call("log", (Call("exp", (inner,)),)) | Call("exp", (Call("log", (inner,)),)):
+            return inner
+        case Call("where", (Number(holds), then, otherwise)):
+            return then if holds else otherwise
+        case Call("and", (Number(holds), other)) | Call("and", (other, Number(holds))):
+            return other if holds else ZERO
+        case Call(name, (left, right)) if name in _COMPARISONS:
+            difference = _constant(terms(Call("sub", (left, right))))
+            if difference is not None:
+                return ONE if _COMPARISONS[name](difference, 0) else ZERO
+        case Call(name, (argument,)):
+            return _KNOWN_VALUES.get((name, argument))
+    return None
+
+
+def _magnitude(term: Term) -> Expression:
+    size = abs(term.coefficient)
+    if not term.powers and 10**6 % size.denominator == 0 and size != Fraction(1, 2):
+        return Number(Decimal(size.numerator) / size.denominator)
+    above = _multiplied(size.numerator, [(base, p) for base, p in term.powers if p > 0])
+    below = _multiplied(size.denominator, [(base, -p) for base, p in term.powers if p < 0])
+    return above if below == ONE else Call("div", (above, below))
+
+
+def _multiplied(count: int, powers: list[tuple[Expression, int]]) -> Expression:
+    factors = [
+        base if power == 1 else Call("pow", (base, Number(Decimal(power))))
+        for base, power in sorted(powers, key=lambda item: _place(item[0]))
+    ]
+    if count != 1 or not factors:
+        factors.insert(0, Number(Decimal(count)))
+    return reduce(lambda left, right: Call("mul", (left, right)), factors)
+
+
+def _place(base: Expression) -> int:
+    """Letters go first and functions last: 2 θ log x, not 2 log x θ."""
+    match base:
+        case Call("add" | "sub" | "pow" | "sqrt"):
+            return 1
+        case Call():
+            return 2
+    return 3 if children(base) else 0

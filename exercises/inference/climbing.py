@@ -1,0 +1,119 @@
+"""Local ascent of a log-likelihood, from several starting points at once."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from exercises.inference.formulas import Array
+from exercises.inference.intervals import Bounds
+from exercises.inference.likelihood import Likelihood, vary
+
+FARTHEST = 300.0  # e^300 can still be squared in doubles
+_IMPOSSIBLE = -1e150
+_LONGEST_STEP = 3.0
+_STRIDES = 2.0 ** np.array([2, 1, 0, -1, -2, -3, -4, -6, -8, -11, -15])
+_MOST_STEPS = 300
+
+
+class Surface:
+    """The log-likelihood over one box of the parameter space, stretched over all of R^k."""
+
+    def __init__(self, likelihood: Likelihood, box: Sequence[Bounds]) -> None:
+        self.likelihood = likelihood
+        self.box = box
+
+    def point(self, positions: Array) -> Array:
+        columns = [side.from_line(positions[..., axis]) for axis, side in enumerate(self.box)]
+        return np.stack(columns, axis=-1)
+
+    def height(self, positions: Array) -> Array:
+        """Impossible points are ranked by how nearly they cover the data, to lead a search in."""
+        points = self.point(positions)
+        heights = self.likelihood(points)
+        if self.likelihood.model.is_regular:
+            return heights
+        shortfall = self.likelihood.shortfall(points)
+        return np.where(shortfall > 0, _IMPOSSIBLE * shortfall, heights)
+
+    def scores(self, positions: Array, axes: list[int]) -> Array:
+        slopes = np.stack([self.box[axis].slope(positions[..., axis]) for axis in axes], axis=-1)
+        return self.likelihood.scores(self.point(positions), axes) * slopes[..., None, :]
+
+    def curvature(self, positions: Array, axes: list[int]) -> tuple[Array, Array, Array]:
+        """The gradient and the negated Hessian, in units that give the latter a unit diagonal."""
+        weights, scores = self.likelihood.weights, self.scores(positions, axes)
+        gaps = np.clip(1e-5 / np.sqrt(np.nan_to_num(weights @ scores**2)), 1e-12, 1e-5)
+        shifts = gaps[..., None] * np.eye(positions.shape[-1])[axes]
+        around = positions[:, None, :] + np.stack([-shifts, shifts])
+        behind, ahead = weights @ self.scores(around, axes)
+        hessian = np.nan_to_num((behind - ahead) / (2 * gaps[..., None]), posinf=0, neginf=0)
+        units = np.sqrt(np.abs(np.diagonal(hessian, axis1=-2, axis2=-1))) + 1e-150
+        hessian = (hessian + hessian.mT) / (2 * units[..., None] * units[..., None, :])
+        gradient = np.nan_to_num(weights @ scores, posinf=0, neginf=0)
+        return gradient / units, np.clip(np.nan_to_num(hessian), -1e6, 1e6), units
+
+
+def _newton_step(surface: Surface, positions: Array, axes: list[int]) -> Array:
+    """Newton's step, turned uphill where the surface is not concave."""
+    gradient, hessian, units = surface.curvature(positions, axes)
+    bends, directions = np.linalg.eigh(hessian)
+    along = (gradient[:, None, :] @ directions)[:, 0] / np.maximum(np.abs(bends), 1e-13)
+    step = np.zeros_like(positions)
+    step[:, axes] = np.nan_to_num((directions @ along[..., None])[..., 0] / units)
+    longest = np.abs(step).max(axis=-1, keepdims=True)
+    shortened: Array = step / np.maximum(longest / _LONGEST_STEP, 1)
+    return shortened
+
+
+def climb(surface: Surface, starts: Array, axes: list[int]) -> Array:
+    """Damped Newton ascent in the given axes, from each row of `starts`."""
+    positions, heights = starts.copy(), surface.height(starts)
+    active = np.flatnonzero(np.isfinite(heights))
+    for _ in range(_MOST_STEPS):
+        if not active.size:
+            break
+        steps = _newton_step(surface, positions[active], axes)
+        tried = positions[active, None] + _STRIDES[:, None] * steps[:, None]
+        tried[..., axes] = np.clip(tried[..., axes], -FARTHEST, FARTHEST)
+        reached = surface.height(tried)
+        best = np.arange(active.size), reached.argmax(axis=1)
+        gains = reached[best] - heights[active]
+        moved = active[gains > 0]
+        positions[moved], heights[moved] = tried[best][gains > 0], reached[best][gains > 0]
+        active = active[gains > 1e-11]
+    return positions
+
+
+def polish(surface: Surface, position: Array, axes: list[int]) -> Array:
+    """Solve score = 0. Comparing heights alone settles only half of a double's digits."""
+    floor = surface.height(position) - 100 * surface.likelihood.noise(surface.point(position))
+    for _ in range(2):
+        closer = position + _newton_step(surface, position[None], axes)[0]
+        if not surface.height(closer) >= floor:
+            break
+        position = closer
+    return position
+
+
+def zoom(surface: Surface, position: Array, axis: int, low: Array, high: Array) -> Array:
+    """The top of each bracket along one axis. It needs no derivative, so corners are exact."""
+    rows = np.arange(low.size)
+    for _ in range(11):
+        grid = np.linspace(low, high, 49, axis=-1)
+        top = surface.height(vary(position, axis, grid)).argmax(axis=-1)
+        low, high = grid[rows, np.maximum(top - 1, 0)], grid[rows, np.minimum(top + 1, 48)]
+    return vary(position, axis, grid[rows, top])
+
+
+def crawl(surface: Surface, position: Array) -> Array:
+    """Nelder and Mead's ascent, for a ridge with a corner that runs along no axis."""
+    from scipy.optimize import minimize  # slow to import, and seldom needed
+
+    simplex = np.vstack([position, position + 0.1 * np.eye(position.size)])
+    found = minimize(
+        lambda trial: -float(surface.height(trial)),
+        position,
+        method="Nelder-Mead",
+        options={"initial_simplex": simplex, "xatol": 1e-12, "fatol": 1e-12, "maxfev": 1500},
+    )
+    return np.clip(found.x, -FARTHEST, FARTHEST)

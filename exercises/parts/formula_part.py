@@ -1,0 +1,140 @@
+"""Parts whose answer is a formula."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import ClassVar, TypeVar
+
+from exercises.checking import Leeway, Trials, agree, read_formula
+from exercises.errors import AuthorError, blaming
+from exercises.expressions import Expression, Scope, to_latex, to_text
+from exercises.inference.algebra import simplify
+from exercises.inference.formulas import formula
+from exercises.parts.forms import VALUE, Entry
+from exercises.parts.mistakes import Mistake, MistakeSpec, authors, usual
+from exercises.parts.part import FULL, NONE, ParameterSpec, Part, PartSpec, judged
+from exercises.parts.results import Answer, Attempt, Reading, Result, Solution
+from exercises.parts.setting import Study
+
+
+class FormulaSpec(PartSpec):
+    key: str | None = None
+    mistakes: tuple[MistakeSpec, ...] = ()
+
+
+class ParameterFormulaSpec(FormulaSpec, ParameterSpec):
+    pass
+
+
+SpecT = TypeVar("SpecT", bound=FormulaSpec)
+
+
+class FormulaPart(Part[SpecT]):
+    spec_type: ClassVar[type[PartSpec]] = FormulaSpec
+
+    @property
+    @abstractmethod
+    def scope(self) -> Scope: ...
+
+    @property
+    @abstractmethod
+    def label(self) -> str:
+        """LaTeX for the left-hand side."""
+
+    @abstractmethod
+    def make_trials(self) -> Trials: ...
+
+    @property
+    def leeway(self) -> Leeway:
+        return "none"
+
+    def derive(self) -> Expression | None:
+        """The key, where it follows from the model."""
+        return None
+
+    def usual_mistakes(self) -> dict[str, Expression]:
+        return {}
+
+    def working(self) -> str:
+        return ""
+
+    @cached_property
+    def key(self) -> Expression:
+        if self.spec.key is not None:
+            with blaming("key"):
+                return self.authored(self.spec.key)
+        if derived := self.derive():
+            return derived
+        raise AuthorError("give a `key`: it cannot be worked out from this model.")
+
+    @cached_property
+    def trials(self) -> Trials:
+        return self.make_trials()
+
+    @cached_property
+    def listed_mistakes(self) -> list[Mistake]:
+        with blaming("mistakes"):
+            return [authors(spec, self.authored(spec.answer)) for spec in self.spec.mistakes]
+
+    @cached_property
+    def mistakes(self) -> list[Mistake]:
+        """The known mistakes, less those that happen to be right in this setting."""
+        known = self.listed_mistakes + usual(self.usual_mistakes())
+        return [mistake for mistake in known if not self.is_right(mistake.tree)]
+
+    def authored(self, text: str) -> Expression:
+        scope = self.scope
+        return simplify(formula(text, scope.variables, self.setting.constants, sample=scope.sample))
+
+    def understand(self, answer: Answer) -> tuple[Expression, str]:
+        reading = read_formula(answer[VALUE], self.scope, self.leeway == "constant")
+        return reading.tree, reading.read_as
+
+    def is_right(self, tree: Expression) -> bool:
+        return agree(tree, self.key, self.trials, self.leeway)
+
+    def explain(self, study: Study, tree: Expression) -> Result:
+        """The result of a wrong answer that is no known mistake."""
+        return judged(NONE)
+
+    def check(self) -> None:
+        _ = self.key, self.listed_mistakes
+
+    def form(self, study: Study) -> Entry:
+        return Entry(
+            self.label and f"{self.label} =", True, self.scope.variables, self.scope.sample
+        )
+
+    def rules(self, study: Study) -> str:
+        return {
+            "none": "",
+            "constant": "You may drop added terms that do not depend on the parameters.",
+            "factor": "You may drop positive factors that do not depend on the parameters.",
+        }[self.leeway]
+
+    def read(self, study: Study, answer: Answer) -> Reading:
+        _, read_as = self.understand(answer)
+        return Reading(True, read_as, fingerprint=read_as)
+
+    def grade(self, study: Study, answer: Answer, earlier: Sequence[Attempt]) -> Result:
+        tree, read_as = self.understand(answer)
+        if self.is_right(tree):
+            return judged(FULL, read_as)
+        for mistake in self.mistakes:
+            if agree(tree, mistake.tree, self.trials, self.leeway):
+                return judged(mistake.credit, read_as, mistake.feedback, mistake.name)
+        return replace(self.explain(study, tree), read_as=read_as)
+
+    def solve(self, study: Study) -> Solution:
+        equation = " = ".join(filter(None, [self.label, to_latex(self.key)]))
+        return Solution(rf"$\displaystyle {equation}$", self.working())
+
+    def right_answer(self, study: Study) -> Answer:
+        return {VALUE: to_text(self.key)}
+
+    def wrong_answers(self, study: Study) -> list[Answer]:
+        return [{VALUE: to_text(mistake.tree)} for mistake in self.mistakes]
+
+    def passing_mistakes(self, study: Study) -> set[str]:
+        return {mistake.name for mistake in self.listed_mistakes if mistake not in self.mistakes}

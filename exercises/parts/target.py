@@ -1,0 +1,131 @@
+"""How near a typed number must be: as near as the digits that the page asks for."""
+
+import math
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+import numpy as np
+
+from exercises.expressions import (
+    WIDE,
+    Aggregate,
+    Call,
+    Expression,
+    Number,
+    Symbol,
+    evaluate,
+    map_children,
+)
+from exercises.inference.formulas import Array, build
+
+# Half a unit in the last place for rounding the answer, and a tenth for rounding on the way.
+TOLERANCE = Decimal("0.6")
+SEPARATION = Decimal(2)  # how many such units away a known mistake must stay
+_ROUNDED_STEPS = {"mul", "div", "pow", "log", "exp", "sqrt"}
+_MOST_GUARD_DIGITS = 7
+_NUDGE = 1e-8
+
+
+@dataclass(frozen=True)
+class Precision:
+    digits: int
+    significant: bool = True  # or else decimal places
+
+    def unit(self, value: Decimal) -> Decimal:
+        """One in the last place that is asked for."""
+        if not self.significant:
+            return Decimal(1).scaleb(-self.digits)
+        return Decimal(1).scaleb(value.adjusted() + 1 - self.digits) if value else Decimal(0)
+
+    def text(self, value: Decimal) -> str:
+        if not self.significant:
+            return f"{value:z.{self.digits}f}"
+        rounded = Decimal(f"{value:.{self.digits - 1}e}")
+        return "0" if not value else f"{rounded:f}" if -5 < value.adjusted() < 9 else f"{rounded:e}"
+
+    def latex(self, value: Decimal) -> str:
+        """Without trailing zeros, since it shows an exact value rather than a rounded answer."""
+        mantissa, _, exponent = self.text(value).partition("e")
+        mantissa = mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa
+        return rf"{mantissa} \times 10^{{{int(exponent)}}}" if exponent else mantissa
+
+    @property
+    def words(self) -> str:
+        if self.significant:
+            return f"{self.digits} significant digit{'s' * (self.digits > 1)}"
+        return f"{self.digits} decimal place{'s' * (self.digits > 1)}"
+
+
+@dataclass(frozen=True)
+class Target:
+    """One right value, or all those in some closed intervals."""
+
+    ranges: tuple[tuple[Decimal, Decimal], ...]
+    precision: Precision
+
+    @classmethod
+    def at(cls, value: Decimal, precision: Precision) -> "Target":
+        return cls(((value, value),), precision)
+
+    @property
+    def value(self) -> Decimal:
+        return sum(self.ranges[0]) / Decimal(2)
+
+    def accepts(self, value: Decimal, units: Decimal = TOLERANCE) -> bool:
+        unit = self.precision.unit
+        return any(
+            low - units * unit(low) <= value <= high + units * unit(high)
+            for low, high in self.ranges
+        )
+
+    def is_clear_of(self, mistake: Decimal) -> bool:
+        """Whether a mistake fails by a margin, however it is rounded."""
+        return not self.accepts(mistake, SEPARATION)
+
+
+def as_decimal(value: Any) -> Decimal:
+    """A wide number. Past Decimal's own exponents it stays absurdly large or small."""
+    if value and abs(WIDE.mag(value)) > 3_000_000:
+        return Decimal(int(WIDE.sign(value))).scaleb(999_000 if abs(value) > 1 else -999_000)
+    return Decimal(WIDE.nstr(value, 30))
+
+
+def digits_to_carry(key: Expression, sample: Array, digits: int) -> int:
+    """Enough that rounding every step moves the result by under a tenth of its last place."""
+    steps: list[str] = []
+    disturbed = _disturb(key, steps)
+    nudges = _NUDGE * np.eye(len(steps) + 1)[:, 1:]
+    values = evaluate(disturbed, dict(zip(steps, nudges.T, strict=True)), sample)
+    exact, *moved = np.atleast_1d(values).tolist()
+    amplification = sum(abs(value - exact) for value in moved) / (_NUDGE * abs(exact) or 1)
+    needed = math.log10(50 * max(amplification, 1)) if math.isfinite(amplification) else 2
+    return digits + min(math.ceil(needed - 1e-3), _MOST_GUARD_DIGITS)
+
+
+def _disturb(tree: Expression, steps: list[str]) -> Expression:
+    """The tree with a named relative error on each step that a student would round."""
+
+    def error() -> Symbol:
+        steps.append(f"error {len(steps)}")
+        return Symbol(steps[-1])
+
+    match tree:
+        case Aggregate("sum" | "mean" as function, body, first, last):
+            inner = Aggregate(function, _disturb(body, steps), first, last)
+            sizes = Aggregate(function, _size_of_terms(body), first, last)
+            return build("u + d*v", u=inner, d=error(), v=sizes)
+        case Call(function) if function in _ROUNDED_STEPS:
+            inner_call = map_children(tree, lambda child: _disturb(child, steps))
+            return build("u*(1 + d)", u=inner_call, d=error())
+        case Call("add" | "sub" | "neg" | "abs" | "max" | "min"):
+            return map_children(tree, lambda child: _disturb(child, steps))
+    return tree
+
+
+def _size_of_terms(body: Expression) -> Expression:
+    match body:
+        case Call("pow", (Call("sub", (observed, _)), Number(power))) if power == 2:
+            # A sum of squares is often expanded, and then its far larger terms cancel.
+            return build("3*u^2", u=observed)
+    return Call("abs", (body,))

@@ -1,0 +1,104 @@
+"""The cases on which a formula is tried, drawn from the model so that its support is honoured."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+import numpy as np
+
+from exercises.checking import SAMPLE_SIZES, Case, Trials
+from exercises.errors import AuthorError
+from exercises.expressions import evaluate
+from exercises.inference.distribution import draw_sample
+from exercises.inference.formulas import Array, starred
+from exercises.inference.likelihood import Likelihood, find_edge
+from exercises.inference.model import Model
+from exercises.parts.setting import Setting
+
+_REACH = 1.8  # from 0.17 to 6 on a half-line, from -3 to 3 on the whole line
+_GROUPS = 16
+
+
+def typical_points(setting: Setting, rng: np.random.Generator, count: int) -> Array:
+    """Points of the parameter space: some where the truth may lie, and some anywhere."""
+    model = setting.model
+    values = {name: s.scatter(rng, 20 * count, _REACH) for name, s in model.parameters.items()}
+    near_truth = rng.random(20 * count) < 0.4
+    for name, (low, high) in setting.usual_ranges.items():
+        if low < high:
+            values[name] = np.where(near_truth, rng.uniform(low, high, 20 * count), values[name])
+    valid = evaluate(model.support.low, values) < evaluate(model.support.high, values)
+    for name, space in model.parameters.items():
+        valid = valid & space.contains(values[name])
+    if not valid.any():
+        raise AuthorError("the support is empty over the parameter space.")
+    return np.resize(np.stack(list(values.values()), axis=-1)[valid], (count, len(values)))
+
+
+def named(model: Model, point: Array) -> dict[str, float]:
+    return dict(zip(model.names, point.tolist(), strict=True))
+
+
+@lru_cache(maxsize=1024)
+def trial_samples(setting: Setting) -> list[tuple[Array, Likelihood]]:
+    """A sample of each size, with the point that it was drawn at."""
+    model, rng = setting.iid_model, np.random.default_rng(0)
+    sizes = [size for size in SAMPLE_SIZES if size > len(model.names)]
+    points = iter(typical_points(setting, rng, 800))
+    samples: list[tuple[Array, Likelihood]] = []
+    for point in points:
+        size = sizes[len(samples) % len(sizes)]
+        likelihood = Likelihood(model, draw_sample(model, named(model, point), size, rng))
+        if np.ptp(likelihood.data) and likelihood.is_possible() and np.isfinite(likelihood(point)):
+            samples.append((point, likelihood))
+        if len(samples) == max(_GROUPS, len(sizes)):
+            return samples
+    raise AuthorError("the model gives too few usable samples. Check its density and support.")
+
+
+def sample_trials(samples: list[Likelihood]) -> Trials:
+    """For a statistic, which depends on the sample alone."""
+    return Trials([[Case({}, tuple(likelihood.data.tolist()))] for likelihood in samples])
+
+
+@lru_cache(maxsize=1024)
+def likelihood_trials(setting: Setting, beyond_support: bool) -> Trials:
+    """For a function of the parameters and the sample."""
+    rng = np.random.default_rng(1)
+    samples = trial_samples(setting)
+    others = typical_points(setting, rng, 2 * len(samples)).reshape(len(samples), 2, -1)
+    groups = []
+    for (point, likelihood), targets in zip(samples, others, strict=True):
+        tried = np.array([point, *(p for t in targets for p in _toward(likelihood, point, t))])
+        kept = _in_space(setting.model, tried) & (beyond_support | np.isfinite(likelihood(tried)))
+        sample = tuple(likelihood.data.tolist())
+        groups.append([Case(named(setting.model, place), sample) for place in tried[kept]])
+    return Trials(groups)
+
+
+def _toward(likelihood: Likelihood, start: Array, target: Array) -> Iterator[Array]:
+    """The target and, if the likelihood drops to 0 on the way, points either side of the drop."""
+    yield target
+    if not likelihood.model.is_regular and likelihood.shortfall(target) > 0:
+        edge = find_edge(lambda points: likelihood.shortfall(points) <= 0, start, target, 4)
+        yield edge + 1e-3 * (start - edge)
+        yield edge + 1e-5 * (target - start)
+
+
+def _in_space(model: Model, points: Array) -> np.ndarray:
+    spaces = enumerate(model.parameters.values())
+    return np.asarray([space.contains(points[:, axis]) for axis, space in spaces]).all(axis=0)
+
+
+@lru_cache(maxsize=1024)
+def population_groups(setting: Setting) -> list[list[Case]]:
+    """For a function of the parameters and their true values. A group shares the latter."""
+    model, rng = setting.iid_model, np.random.default_rng(2)
+    groups = []
+    for truth, *others in typical_points(setting, rng, 5 * _GROUPS).reshape(_GROUPS, 5, -1):
+        nudges = np.diag(1e-3 * truth)
+        points = np.vstack(
+            [others] if model.is_regular else [others, truth + nudges, truth - nudges]
+        )
+        stars = {starred(name): value for name, value in named(model, truth).items()}
+        groups.append([Case(named(model, p) | stars) for p in points[_in_space(model, points)]])
+    return groups

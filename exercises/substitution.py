@@ -1,0 +1,110 @@
+"""What `@{name}` stands for in an exercise's text. It is plain substitution, never a template."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from decimal import Decimal
+from functools import partial
+from typing import Any
+
+from exercises.errors import AuthorError, blaming
+from exercises.expressions import Expression, to_latex, to_text
+from exercises.file_format import ExerciseSpec
+from exercises.inference.formulas import formula
+from exercises.parts.number_part import value_on
+from exercises.parts.sample import Sample
+from exercises.parts.setting import Setting, Study
+from exercises.parts.target import Precision
+
+_PLACEHOLDER = re.compile(r"@\{([^{}]*)\}")
+_COMPUTED = Precision(9)
+_LONGEST_ROW = 8
+
+
+class Substitutions:
+    def __init__(self, spec: ExerciseSpec, case: str, study: Study) -> None:
+        self._study = study
+        self._meanings = _meanings(spec, case, study)
+
+    def fill(self, text: str) -> str:
+        return _PLACEHOLDER.sub(lambda match: self._meanings[match[1]](), text)
+
+    @property
+    def data_text(self) -> str:
+        """A list to paste into R or Python, or rows to paste into a spreadsheet."""
+        columns = _columns(self._study)
+        if len(columns) == 1:
+            return ", ".join(columns["x"])
+        return "\n".join(map("\t".join, [columns, *zip(*columns.values(), strict=True)]))
+
+
+def check_names(spec: ExerciseSpec, case: str, setting: Setting) -> None:
+    known = _meanings(spec, case, Study(setting, Sample()))
+    own_case = [table.model_dump(exclude={"text"}) for table in spec.case if table.name == case]
+    for text in _texts([spec.model_dump(exclude={"case"}), own_case]):
+        for name in _PLACEHOLDER.findall(text):
+            if name not in known:
+                raise AuthorError(f"@{{{name}}} stands for nothing. Use one of {', '.join(known)}.")
+
+
+def _texts(table: Any) -> Iterator[str]:
+    if isinstance(table, str):
+        yield table
+    elif isinstance(table, dict | list | tuple):
+        for item in table.values() if isinstance(table, dict) else table:
+            yield from _texts(item)
+
+
+def _meanings(spec: ExerciseSpec, case: str, study: Study) -> dict[str, Callable[[], str]]:
+    setting = study.setting
+    meanings: dict[str, Callable[[], str]] = {}
+    if model := setting.declared:
+        meanings["model"] = model.latex
+        meanings["density"] = partial(to_latex, model.density)
+        meanings["support"] = lambda: model.support.latex
+        meanings["space"] = lambda: model.space_latex
+        meanings |= {name: partial(_joined, column) for name, column in model.design.items()}
+    if setting.has_sample:
+        meanings["sample"] = partial(_sample_markdown, study)
+        meanings["n"] = lambda: str(study.sample.size)
+    meanings |= {name: partial(to_text, tree) for name, tree in setting.constants.items()}
+    for name, text in spec.computed.items():
+        with blaming(f"computed.{name}"):
+            tree = formula(text, given=setting.constants, sample=setting.has_sample)
+        meanings[name] = partial(_computed, tree, study)
+    texts = next((table.text for table in spec.case if table.name == case), {})
+    return meanings | {name: partial(str, text) for name, text in texts.items()}
+
+
+def _joined(column: Sequence[Expression]) -> str:
+    return ", ".join(map(to_latex, column))
+
+
+def _computed(tree: Expression, study: Study) -> str:
+    value = value_on(tree, study)
+    return r"\text{undefined}" if value is None else _COMPUTED.latex(value)
+
+
+def _columns(study: Study) -> dict[str, list[str]]:
+    sample, model = study.sample, study.setting.declared
+    design = {n: list(map(to_text, column)) for n, column in model.design.items()} if model else {}
+    counts = {"count": list(map(str, sample.counts))} if sample.counts else {}
+    return design | {"x": [_plain(value) for value in sample.values]} | counts
+
+
+def _plain(value: Decimal) -> str:
+    return f"{value:f}"
+
+
+def _sample_markdown(study: Study) -> str:
+    """A list that can wrap, or a table where each value comes with a dose or a count."""
+    columns = {
+        name if name == "count" else f"${name}$": [cell.replace("-", "−") for cell in cells]
+        for name, cells in _columns(study).items()
+    }
+    if len(columns) == 1:
+        return ", ".join(columns["$x$"])
+    rows = [[name, *cells] for name, cells in columns.items()]
+    if len(rows[0]) > _LONGEST_ROW + 1:
+        rows = [list(row) for row in zip(*rows, strict=True)]
+    rows.insert(1, ["--:"] * len(rows[0]))
+    return "\n\n" + "\n".join(f"| {' | '.join(row)} |" for row in rows) + "\n\n"

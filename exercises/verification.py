@@ -1,0 +1,152 @@
+"""The self-test of an exercise: draw it many times, and check each key by an independent route."""
+
+import sys
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from tqdm import tqdm
+
+from exercises.course import BUNDLED, load_course, read_text
+from exercises.drawing import draw_truth
+from exercises.errors import AuthorError
+from exercises.exercise import Exercise
+from exercises.figures import parse_figure
+from exercises.guessing import FEWEST_PROBLEMS, guessable
+from exercises.inference.distribution import distributions
+from exercises.markdown import Figure, parse_lecture
+from exercises.parts.part import Part
+from exercises.parts.trials import named, typical_points
+from exercises.problem import Problem
+
+_MASS_TOLERANCE = 2e-3
+
+
+@dataclass(frozen=True)
+class Fault:
+    part: str  # a part's id, or "model"
+    seed: int
+    message: str
+
+
+def verify(exercise: Exercise, seeds: int, progress: Callable[[], object] = int) -> list[Fault]:
+    """The first fault of each part. `progress` is called after each seed."""
+    faults: dict[str, Fault] = {}
+    problems: list[Problem] = []
+    for seed in range(max(seeds, FEWEST_PROBLEMS)):
+        try:
+            problems.append(exercise.pose(exercise.draw(seed)))
+        except AuthorError as error:
+            return [*faults.values(), Fault("model", seed, str(error))]
+        if seed < seeds:
+            for part, message in _faults_of(exercise, problems[-1], seed, skip=set(faults)):
+                faults.setdefault(part, Fault(part, seed, message))
+            progress()
+    overall = (Fault(part, 0, message) for part, message in _overall_faults(problems, set(faults)))
+    return [*faults.values(), *overall]
+
+
+def _faults_of(
+    exercise: Exercise, problem: Problem, seed: int, skip: set[str]
+) -> Iterator[tuple[str, str]]:
+    checks = {"model": _model_faults(exercise, problem, seed)}
+    checks |= {id: _part_faults(problem, part) for id, part in problem.parts.items()}
+    for place in (place for place in checks if place not in skip):
+        try:
+            yield from ((place, message) for message in checks[place])
+        except AuthorError as error:
+            yield place, str(error)
+
+
+def _model_faults(exercise: Exercise, problem: Problem, seed: int) -> Iterator[str]:
+    setting, spec, rng = problem.study.setting, exercise.spec.sample, np.random.default_rng(seed)
+    if setting.declared is None or setting.model.family:
+        return
+    points = [named(setting.model, typical_points(setting, rng, 1)[0])]
+    points += [draw_truth(spec, setting, rng)] if spec and spec.truth else []
+    for point in points:
+        for distribution in distributions(setting.model, point):
+            place = ", ".join(f"{name} = {value:.4g}" for name, value in point.items())
+            if np.isnan(distribution.total):
+                yield f"the density is negative in places, at {place}."
+            elif not abs(distribution.total - 1) <= _MASS_TOLERANCE:
+                yield f"the density integrates to {distribution.total:.4g}, not 1, at {place}."
+
+
+def _part_faults(problem: Problem, part: Part[Any]) -> Iterator[str]:
+    yield from part.audit(problem.study)
+    right = problem.right_answer(part.id)
+    if (result := problem.grade(part.id, right)).verdict != "correct":
+        yield f"the key itself, {dict(right)}, is marked {result.verdict}. {result.message}".strip()
+    for wrong in problem.wrong_answers(part.id):
+        if problem.grade(part.id, wrong).verdict == "correct":
+            yield f"the wrong answer {dict(wrong)} passes."
+    part.question(problem.study)
+    part.solve(problem.study)
+
+
+def _overall_faults(problems: list[Problem], skip: set[str]) -> Iterator[tuple[str, str]]:
+    """A mistake that is right for some constants is just dropped there; one always right is not."""
+    passing: dict[str, list[set[str]]] = defaultdict(list)
+    for problem in problems:
+        for id in problem.parts.keys() - skip:
+            passing[id].append(problem.parts[id].passing_mistakes(problem.study))
+    for id, names in passing.items():
+        for name in sorted(set.intersection(*names)):
+            yield id, f"the known mistake “{name}” passes as right."
+        if message := guessable(id, [problem for problem in problems if id in problem.parts]):
+            yield id, message
+
+
+def main(path: Path | None, seeds: int) -> int:
+    """Verify a file, a folder or the bundled course. The result is the exit status."""
+    path = path or BUNDLED
+    files = sorted(path.rglob("*.toml")) if path.is_dir() else [path]
+    courses = [file.parent for file in files if file.name == "course.toml"]
+    files = [file for file in files if file.name != "course.toml"]
+    if not files:
+        print(f"There are no exercise files in {path}.", file=sys.stderr)
+        return 1
+    reports = [report for folder in courses for report in _course_reports(folder)]
+    with tqdm(
+        total=len(files) * seeds, unit="seed", mininterval=0.1 if sys.stderr.isatty() else 10
+    ) as bar:
+        for done, file in enumerate(files, start=1):
+            bar.set_description(file.stem, refresh=False)
+            reports += _file_reports(file, seeds, bar.update)
+            bar.update(done * seeds - bar.n)
+    checked = f"{len(files)} exercise{'s' * (len(files) > 1)} on {seeds:,} seeds"
+    print(
+        *reports, f"{checked}: {len(reports) or 'no'} fault{'s' * (len(reports) != 1)}.", sep="\n"
+    )
+    return int(bool(reports))
+
+
+def _file_reports(file: Path, seeds: int, progress: Callable[[], object]) -> list[str]:
+    try:
+        faults = verify(Exercise.parse(read_text(file)), seeds, progress)
+    except AuthorError as error:
+        return [f"{file}: {error}"]
+    places = (f.part if f.part == "model" else f"part “{f.part}”" for f in faults)
+    return [
+        f"{file}: {place}, seed {f.seed}: {f.message}"
+        for place, f in zip(places, faults, strict=True)
+    ]
+
+
+def _course_reports(folder: Path) -> Iterator[str]:
+    try:
+        lectures = load_course(folder).lectures
+    except AuthorError as error:
+        yield f"{folder}: {error}"
+        return
+    for slug, text in lectures.items():
+        figures = (piece for piece in parse_lecture(text).pieces if isinstance(piece, Figure))
+        for position, figure in enumerate(figures, start=1):
+            try:
+                parse_figure(figure.source)
+            except AuthorError as error:
+                yield f"{folder / 'lectures' / slug}.md: figure {position}: {error}"
