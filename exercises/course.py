@@ -1,16 +1,17 @@
 """A course's content, read from a folder: course.toml, lectures/*.md and exercises/*.toml."""
 
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import Field
 
-from exercises import AuthorError
+from exercises.errors import AuthorError, blaming
+from exercises.file_format import read_toml
 from exercises.markdown import Practice, parse_lecture
+from exercises.parts.part import Table
 
 BUNDLED = Path(__file__).parent / "content"
 
@@ -18,16 +19,12 @@ Slug = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]+$", max_length=100)]
 Title = Annotated[str, Field(min_length=1, max_length=200)]
 
 
-class _Table(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
-
-class ProblemPlan(_Table):
+class ProblemPlan(Table):
     exercise: Slug
     points: Decimal = Field(gt=0, le=1000, decimal_places=2)
 
 
-class AssignmentPlan(_Table):
+class AssignmentPlan(Table):
     slug: Slug
     title: Title
     kind: Literal["homework", "quiz"]
@@ -37,7 +34,7 @@ class AssignmentPlan(_Table):
     problems: tuple[ProblemPlan, ...] = Field(min_length=1)
 
 
-class _Outline(_Table):
+class _Outline(Table):
     title: Title
     lectures: tuple[Slug, ...] = ()
     assignment: tuple[AssignmentPlan, ...] = ()
@@ -56,8 +53,8 @@ def load_course(folder: Path = BUNDLED) -> CourseContent:
     outline = _outline(folder / "course.toml")
     content = CourseContent(
         title=outline.title,
-        lectures={slug: _read(folder / "lectures" / f"{slug}.md") for slug in outline.lectures},
-        exercises={file.stem: _read(file) for file in sorted(folder.glob("exercises/*.toml"))},
+        lectures={slug: read_text(folder / "lectures" / f"{slug}.md") for slug in outline.lectures},
+        exercises={file.stem: read_text(file) for file in sorted(folder.glob("exercises/*.toml"))},
         assignments=outline.assignment,
     )
     _check_assignments(content)
@@ -65,7 +62,7 @@ def load_course(folder: Path = BUNDLED) -> CourseContent:
     return content
 
 
-def _read(file: Path) -> str:
+def read_text(file: Path) -> str:
     try:
         return file.read_text(encoding="utf-8-sig")
     except (OSError, UnicodeDecodeError) as error:
@@ -73,14 +70,9 @@ def _read(file: Path) -> str:
 
 
 def _outline(file: Path) -> _Outline:
-    try:
-        return _Outline.model_validate(tomllib.loads(_read(file)))
-    except tomllib.TOMLDecodeError as error:
-        raise AuthorError(f"{file.name}: {error}") from error
-    except ValidationError as error:
-        first = error.errors()[0]
-        place = ".".join(map(str, first["loc"]))
-        raise AuthorError(f"{file.name}: {place}: {first['msg']}") from error
+    text = read_text(file)
+    with blaming(file.name):
+        return read_toml(_Outline, text)
 
 
 def _check_assignments(content: CourseContent) -> None:

@@ -91,11 +91,12 @@ def _box_contents(part: Part, unsent: Unsent | None) -> tuple[dict[str, str], st
 
 
 def _reduced_share(work: Work, part: Part) -> Decimal | None:
-    """The share of a graded part that has been earned, if it is some but not all."""
-    if not work.variant.item or not any(each.grade.credit for each in part.tries):
+    """The share of a graded part that has been earned, if a good answer fell short of all."""
+    is_good = part.is_correct or any(each.grade.credit for each in part.tries)
+    if not (work.variant.item and is_good):
         return None
     share = work.problem.part_credit(part.question.id, work.attempts)
-    return share if 0 < share < 1 else None
+    return share if share < 1 else None
 
 
 def _widget_context(question: Question, answer: dict[str, str]) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from decimal import Decimal
 
-from courseapp.assignments.models import Assignment, Grade, Score, Verdict
+from courseapp.assignments.models import Assignment, Grade, Score, Variant, Verdict
 from courseapp.assignments.progress import assignments_with_points
 from courseapp.courses.models import Enrolment
 
@@ -78,13 +78,8 @@ def _mean(scores: list[Decimal | None]) -> Decimal | None:
 
 
 def _waiting(staff: Enrolment) -> set[tuple[int, int]]:
-    grades = Grade.objects.filter(
-        verdict=Verdict.WAITING,
-        submission__variant__enrolment__in=Enrolment.objects.graded_by(staff),
-        submission__variant__item__isnull=False,
+    waiting = Grade.objects.filter(verdict=Verdict.WAITING).values("submission__variant")
+    variants = Variant.objects.filter(
+        pk__in=waiting, enrolment__in=Enrolment.objects.graded_by(staff), item__isnull=False
     )
-    return set(
-        grades.values_list(
-            "submission__variant__enrolment", "submission__variant__item__assignment"
-        )
-    )
+    return set(variants.values_list("enrolment", "item__assignment"))

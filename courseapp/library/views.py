@@ -7,7 +7,6 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.safestring import SafeString
 from django.views.decorators.http import require_safe
-from exercises.figures import parse_figure
 
 from courseapp.assignments.access import practice_bank
 from courseapp.assignments.drawing import practice_variant
@@ -16,6 +15,7 @@ from courseapp.assignments.work import Work
 from courseapp.courses.membership import enrolment_in
 from courseapp.courses.models import Enrolment
 from exercises.expressions import NOTATION
+from exercises.figures import parse_figure
 from exercises.markdown import Figure, Practice, parse_lecture
 
 
