@@ -4,6 +4,7 @@ from .browser import to_json
 from .errors import ReadError
 from .evaluation import evaluate, evaluate_wide
 from .latex import to_latex
+from .notation import NOTATION
 from .reading import parse
 from .scope import Scope
 from .symbols import symbol_latex
@@ -21,6 +22,7 @@ from .tree import Aggregate, Call, Constant, Expression, Index, Number, Observat
 from .wide import WIDE
 
 __all__ = [
+    "NOTATION",
     "WIDE",
     "Aggregate",
     "Call",

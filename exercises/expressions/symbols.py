@@ -40,7 +40,8 @@ def symbol_text(name: str) -> str:
     parts = _PARTS.fullmatch(name)
     if parts is None or parts["stem"] not in GREEK:
         return name.replace("_star", "^*")
-    return GREEK[parts["stem"]] + name[parts.end("stem") :].replace("_star", "^*")
+    rest = name[parts.end("stem") :]
+    return GREEK[parts["stem"]] + {"_star": "^*", "_hat": "\u0302"}.get(rest, rest)
 
 
 def _word_latex(word: str) -> str:

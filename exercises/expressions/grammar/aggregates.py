@@ -16,6 +16,7 @@ from .terms import Item
 if TYPE_CHECKING:
     from .parser import Parser
 
+_BEFORE_A_RANGE = ("for", "from", "over")
 _KEYWORDS = ("ddof", "axis", "na.rm")
 
 
@@ -69,7 +70,11 @@ class _Arguments:
             parser.bracketed(self.read, in_list=True)
         elif parser.next.kind not in CLOSING:
             self._argument()
-        while parser.accept(",", ";", ":", "|") or self._at_dots() or parser.next.kind == "for":
+        while (
+            parser.accept(",", ";", ":", "|")
+            or self._at_dots()
+            or parser.next.kind in _BEFORE_A_RANGE
+        ):
             self._argument()
 
     def _at_collection(self) -> bool:
@@ -90,7 +95,7 @@ class _Arguments:
     def _argument(self) -> None:
         parser = self.parser
         before = parser.mark()
-        if parser.accept("for"):
+        if parser.accept(*_BEFORE_A_RANGE):
             self._add(ranges.comprehension(parser))
         elif parser.next.text in _KEYWORDS and parser.peek(1).kind == "=":
             name = parser.next.text
@@ -107,7 +112,8 @@ class _Arguments:
 
     def _value(self) -> Expression:
         parser = self.parser
-        parser.open[-1] += _letters_named_later(parser)
+        if not self.items:
+            parser.open[-1] += _letters_named_later(parser)
         return parser.expression()
 
 

@@ -64,6 +64,8 @@ def unknown(parser: Parser) -> Expression:
         if "," in parser.kinds_inside(parser.place + 1):
             token.text = "choose" if token.text == "C" else "beta"
             return calls.function(parser)
+    if token.text.endswith("hat") or "hat" in (parser.peek(1).text, parser.peek(2).text):
+        raise token.error("This problem has no such estimate. Write out what it stands for.")
     raise unknown_name(parser, token)
 
 

@@ -6,8 +6,8 @@ from functools import reduce
 from typing import TYPE_CHECKING
 
 from ..functions import COMPARISONS
-from ..lexing.tokens import BRACKETS
-from ..traversal import is_condition
+from ..lexing.tokens import BRACKETS, Token
+from ..traversal import is_call, is_condition
 from ..tree import Expression, call
 from . import binding, ranges, sample
 from .cursor import Mark
@@ -25,8 +25,8 @@ def logic(parser: Parser) -> Expression:
         parser.accept(",", ":")
         return _for_all(parser, parser.nested(parser.condition), mark)
     tree = _conjunction(parser)
-    while parser.accept("or"):
-        tree = call("or", tree, _conjunction(parser))
+    while word := parser.accept("or"):
+        tree = _connected("or", word, tree, _conjunction(parser))
     if parser.next.kind in (",", "for", "forall") and _accept_for_all(parser):
         ranges.after_keyword(parser)
         return _for_all(parser, tree, mark)
@@ -57,9 +57,14 @@ def _for_all(parser: Parser, condition: Expression, mark: Mark) -> Expression:
 def _conjunction(parser: Parser) -> Expression:
     tree = _negation(parser)
     while parser.next.kind in ("and", "&") and not _begins_another_case(parser):
-        parser.take()
-        tree = call("and", tree, _negation(parser))
+        tree = _connected("and", parser.take(), tree, _negation(parser))
     return tree
+
+
+def _connected(function: str, word: Token, left: Expression, right: Expression) -> Expression:
+    if not all(is_condition(side) or is_call(side, "ind") for side in (left, right)):
+        raise word.error(f'"{function}" goes between two conditions. Give one answer.')
+    return call(function, left, right)
 
 
 def _begins_another_case(parser: Parser) -> bool:
@@ -123,7 +128,7 @@ def _in_interval(
 
 
 def required(parser: Parser, tree: Expression, start: int) -> Expression:
-    if not is_condition(tree):
+    if not (is_condition(tree) or is_call(tree, "ind")):
         message = f"{parser.source(start)} is not a condition. Use an inequality, as in a <= b."
         raise parser.error_from(start, message)
     return tree

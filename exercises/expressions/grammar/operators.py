@@ -28,10 +28,10 @@ def body(parser: Parser, operator: Token, start: int) -> Expression:
     is_negative = parser.accept("-")
     items = terms.factors(parser)
     kept = _reach(parser, operator, items, start)
+    if operator.text == "sum" and parser.next.kind in ("+", "-"):
+        parser.could_be_greedy.append(start)
     if kept < len(items):
         parser.rewind(items[kept].before)
-    elif operator.text == "sum" and parser.next.kind in ("+", "-"):
-        parser.could_be_greedy.append(start)
     tree = terms.multiplied(parser, items[:kept])
     return call("neg", tree) if is_negative else tree
 
@@ -52,7 +52,8 @@ def _reach(parser: Parser, operator: Token, items: list[Item], start: int) -> in
     )
     if operator.text != "prod":
         return least if indexed else most
-    if not any(_is_of_the_whole_sample(parser, item) for item in items[least:most]):
+    trailing = [item for item in items[least:most] if not terms.is_indicator(item.tree)]
+    if not any(_is_of_the_whole_sample(parser, item) for item in trailing):
         return most
     first = parser.tokens[items[0].start]
     if least == 1 and first.kind == "(" and not first.spaced and items[0].start == start + 1:

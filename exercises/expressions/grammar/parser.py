@@ -7,7 +7,7 @@ from collections.abc import Callable
 from ..lexing.tokens import Token
 from ..scope import Scope
 from ..tree import Expression
-from . import aggregates, atoms, calls, cases, conditions, numbers, powers, sample, terms
+from . import aggregates, atoms, calls, cases, conditions, numbers, powers, ranges, sample, terms
 from .cursor import Cursor
 
 _ATOMS: dict[str, Callable[[Parser], Expression]] = {
@@ -71,5 +71,5 @@ class Parser(Cursor):
         if token.kind == "if":
             return cases.at_spreadsheet_if(self) and not self.next.spaced
         if token.kind == "|":
-            return not self.in_bars
+            return not (self.in_bars or ranges.at_such_that(self))
         return token.kind in _ATOMS and not (token.kind == "unknown" and self.at("unknown", "="))

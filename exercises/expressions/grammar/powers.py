@@ -28,6 +28,8 @@ def factor(parser: Parser) -> Expression:
             tree = aggregates.method(parser, tree, mark)
         elif sample.at_bar_after(parser, tree, mark):
             tree = sample.bar_after(parser, tree, mark)
+        elif kind == "_" and tree == sample.MEAN and sample.accept_size(parser):
+            continue
         elif kind == "hat" and not parser.next.typeset:
             parser.take()
             raise estimate_error(parser, mark.place)

@@ -29,6 +29,12 @@ def _at_assignment(parser: Parser, offset: int = 0) -> bool:
     return is_index and parser.peek(offset + 1).kind in ("=", "in", "from")
 
 
+def at_such_that(parser: Parser) -> bool:
+    """The bar of `max{x_i | 1 <= i <= n}`."""
+    is_chain = parser.at("|", "number", "le", "unknown")
+    return parser.in_list and (is_chain or _at_assignment(parser, 1))
+
+
 def before_body(parser: Parser) -> list[Range]:
     """The ranges between an operator and its body, outermost first."""
     if parser.at("_", "sample"):
@@ -93,7 +99,12 @@ def _bare_limit(parser: Parser, may_go_on: bool = True) -> Expression:
     else:
         limit = Symbol(parser.take().text) if parser.next.text == "n" else parser.atom()
     sign = parser.next
-    if may_go_on and sign.kind in "+-" and not sign.spaced and parser.peek(1).kind == "number":
+    if (
+        may_go_on
+        and sign.kind in ("+", "-")
+        and not sign.spaced
+        and parser.peek(1).kind == "number"
+    ):
         parser.take()
         limit = call("add" if sign.kind == "+" else "sub", limit, numbers.single(parser))
     return _checked(parser, limit, start)
@@ -157,8 +168,10 @@ def in_a_call(parser: Parser) -> Range | None:
         parser.take()
         return _from_first(parser, letter)
     is_chain = parser.next.kind == "number" and parser.peek(1).kind in ("le", "lt")
-    is_bounded = is_index and parser.peek(1).kind in ("le", *CLOSING)
-    if _at_assignment(parser) or is_bounded or (is_chain and parser.peek(2).kind == "unknown"):
+    is_bounded = (is_index and parser.peek(1).kind == "le") or (
+        is_chain and parser.peek(2).kind == "unknown"
+    )
+    if _at_assignment(parser) or (is_bounded and parser.peek(-1).kind not in BRACKETS):
         return _described(parser, with_condition=False)[0]
     return None
 
@@ -175,6 +188,8 @@ def comprehension(parser: Parser) -> Range:
         span = Range(letter)
     elif is_letter(parser.next) or (parser.next.kind == "_" and parser.peek(1).kind == "in"):
         span = _assigned(parser, parser.take().text)
+    elif parser.next.kind == "number":
+        span = _from_first(parser, None)
     else:
         raise parser.next.error("Name the index here, as in: for i in 1..n.")
     return span._replace(condition=parser.condition()) if parser.accept("if") else span
@@ -254,7 +269,7 @@ def _assigned(parser: Parser, letter: str) -> Range:
     return _from_first(parser, letter)
 
 
-def _from_first(parser: Parser, letter: str) -> Range:
+def _from_first(parser: Parser, letter: str | None) -> Range:
     first = _limit(parser)
     has_last = _accept_through(parser) or (parser.peek(1).text == "n" and parser.accept(","))
     return Range(letter, first, _limit(parser) if has_last else SIZE)

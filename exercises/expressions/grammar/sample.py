@@ -18,6 +18,7 @@ LISTED = "listed"
 """The index of `x_1, ..., x_n` as one side of an inequality."""
 
 _NAMED_STATISTICS = ("max", "min", "mean", "median", "sum")
+MEAN = Aggregate("mean", RUNNING)
 _LAST = Observation(SIZE)
 
 
@@ -248,12 +249,15 @@ def bar_after(parser: Parser, body: Expression, mark: Mark) -> Expression:
 
 def _mean(parser: Parser, body: Expression, mark: Mark) -> Expression:
     """The n of x̄_n says how many were averaged, wherever it is written."""
-    if parser.at("_", "symbol") and parser.peek(1).text == "n":
+    accept_size(parser)
+    return MEAN if body == _LAST else binding.aggregated(parser, "mean", body, mark)
+
+
+def accept_size(parser: Parser) -> bool:
+    """`_n` or `_{n}`."""
+    length = 4 if parser.at("_", "{", "symbol", "}") else 2
+    if parser.next.kind != "_" or parser.peek(length // 2).text != "n":
+        return False
+    for _ in range(length):
         parser.take()
-        parser.take()
-    elif parser.at("_", "{", "symbol", "}") and parser.peek(2).text == "n":
-        parser.take()
-        parser.bracketed(parser.take)
-    if body == _LAST:
-        return Aggregate("mean", RUNNING)
-    return binding.aggregated(parser, "mean", body, mark)
+    return True

@@ -12,7 +12,6 @@ from .cursor import Mark
 if TYPE_CHECKING:
     from .parser import Parser
 
-TIMES = ("*", "×")
 _SIGNS = {"+": "add", "-": "sub", "*": "mul", "×": "mul", "/": "div", "": "mul"}
 
 
@@ -145,7 +144,7 @@ def _check_juxtaposition(parser: Parser, items: list[Item], place: int) -> None:
         last = parser.source(right.start, end)
         under = parser.source(left.start, end)
         raise parser.ambiguous(start, f"({top}/{bottom})*{last}", f"{top}/({under})", end)
-    if not _is_indicator(right.tree):
+    if not is_indicator(right.tree):
         _check_number_after(parser, left, right)
 
 
@@ -180,7 +179,7 @@ def _check_number_after(parser: Parser, left: Item, right: Item) -> None:
 def _is_plainly_beside_the_fraction(parser: Parser, top: Item, bottom: Item, next_: Item) -> bool:
     """Whether nobody would read the `c` of `a/b c` as part of the denominator."""
     token = parser.tokens[next_.start]
-    if _is_indicator(next_.tree):
+    if is_indicator(next_.tree):
         return True
     if top.tree == ONE and bottom.tree == SIZE:
         return token.kind in ("aggregate", "(", "[", "{") and uses_sample(next_.tree)
@@ -195,7 +194,7 @@ def _is_plainly_beside_the_fraction(parser: Parser, top: Item, bottom: Item, nex
     return is_number and top.tree == ONE and token.kind == "(" and uses_sample(next_.tree)
 
 
-def _is_indicator(tree: Expression) -> bool:
+def is_indicator(tree: Expression) -> bool:
     if isinstance(tree, Aggregate) and tree.function == "prod":
-        return _is_indicator(tree.body)
+        return is_indicator(tree.body)
     return is_call(tree, "ind") or is_condition(tree)

@@ -1,5 +1,6 @@
 """Undoing what phones, word processors and PDFs do to characters."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
@@ -22,7 +23,7 @@ _LOOKALIKES = {
     "∉": "∉",
     "∈": "∊",
     "\u0304": "¯‾ˉ\u0305",
-    "𝟙": "𝟙𝟏𝟭𝕀",
+    "𝟙": "𝟙𝕀",
     "x": "х",
     "X": "ХΧ",
     "e": "е",
@@ -39,6 +40,7 @@ _LOOKALIKES = {
     ",": "\u2063、",
 }
 _REPLACEMENTS = {odd: plain for plain, odds in _LOOKALIKES.items() for odd in odds}
+_SMALL_FRACTION = re.compile("([⁰¹²³⁴-⁹]{1,9})[⁄/]([₀-₉]{1,9})")
 _SCRIPTS = {"<super>": "^", "<sub>": "_"}
 
 
@@ -47,8 +49,9 @@ def normalize(text: str) -> tuple[str, Sequence[int]]:
     if text.isascii():
         return text, range(len(text))
     pieces, origins, script = [], list[int](), ""
+    fractions = _fraction_characters(text)
     for place, character in enumerate(text):
-        level, plain = _plain(character)
+        level, plain = fractions.get(place) or _plain(character)
         if script and level != script and (plain or level):
             if _continues(script, text, place):
                 level, plain = script, "." if character in ".·" else "/"
@@ -66,6 +69,16 @@ def normalize(text: str) -> tuple[str, Sequence[int]]:
     return "".join(pieces), origins
 
 
+def _fraction_characters(text: str) -> dict[int, tuple[str, str]]:
+    """In ⁷⁄₂₀ the small digits are a fraction, and neither a power nor a subscript."""
+    found = {}
+    for match in _SMALL_FRACTION.finditer(text):
+        found |= dict.fromkeys(range(*match.span()), ("", ""))
+        top, bottom = (unicodedata.normalize("NFKD", part) for part in match.groups())
+        found[match.start()] = ("", rf"\frac{{{top}}}{{{bottom}}}")
+    return found
+
+
 def _continues(script: str, text: str, place: int) -> bool:
     """Unicode has no raised point or slash, so 2⁰·⁵ and x¹⁄² borrow the ordinary ones."""
     following = text[place + 1 : place + 2]
@@ -79,6 +92,8 @@ def _plain(character: str) -> tuple[str, str]:
         return "", _REPLACEMENTS[character]
     if unicodedata.category(character) == "Cf" or "\ufe00" <= character <= "\ufe0f":
         return "", ""
+    if character.isspace():
+        return "", " "
     if character.isdecimal():
         return "", str(unicodedata.decimal(character))
     form = unicodedata.decomposition(character).partition(" ")[0]

@@ -1,5 +1,6 @@
 """What surrounds an answer: the name before it, the full stop after it, and a `+ const`."""
 
+import re
 from collections.abc import Iterator
 
 from ..scope import Scope
@@ -8,17 +9,34 @@ from .vocabulary import vocabulary_of
 
 _CONSTANT_WORDS = frozenset({"const", "constant", "constants", "cst", "cte", "c", "k"})
 _OF_A_LIKELIHOOD = frozenset({"l", "ell", "lik", "likelihood", "loglik", "loglikelihood"})
-_OF_A_RATIO = frozenset({"d", "dl", "dL", "partial", "hat"})
+_OF_A_RATIO = ("d", "partial", "hat")
+_LAST_RANGE = re.compile(
+    r"(?: ,| (?:, )?(?:for|from|over|where))(?: [ijk] (?:=|in|from))? 1"
+    r" (?:to|:|(?:, 2 )?(?:, )?…(?: ,)?) n$"
+)
 _NEVER_IN_A_NAME = frozenset({"+", "-", "*", "×", "lt", "le", "gt", "ge", "=", "!"})
 
 
 def unframed(tokens: list[Token], scope: Scope) -> list[Token]:
     while tokens and tokens[-1].kind in (".", ",", ";"):
         tokens = tokens[:-1]
-    is_first = True
+    tokens, is_first = _without_last_range(tokens), True
     while length := _name_length(tokens, scope, is_first):
         tokens, is_first = tokens[length:], False
     return tokens
+
+
+def _without_last_range(tokens: list[Token]) -> list[Token]:
+    """`sum(x_i), i = 1..n` ends by saying what is assumed anyway."""
+    if (
+        not tokens
+        or tokens[-1].text != "n"
+        or any(t.text in ("all", "each", "every") for t in tokens)
+    ):
+        return tokens
+    tail = " ".join("…" if token.kind == "dots" else token.text for token in tokens[-14:])
+    match = _LAST_RANGE.search(tail)
+    return tokens[: -len(match[0].split())] if match else tokens
 
 
 def _outermost(tokens: list[Token]) -> Iterator[tuple[int, Token]]:
@@ -50,10 +68,10 @@ def _is_tight_minus(tokens: list[Token]) -> bool:
 def _is_name(tokens: list[Token], scope: Scope) -> bool:
     if not tokens:
         return True
-    if tokens[0].kind not in ("word", "hat", "bar", "frac", "{"):
+    if tokens[0].kind not in ("word", "hat", "bar", "frac", "{", "^"):
         return False
     words = [token.text for token in tokens if token.kind == "word"]
-    if any(word.lower().endswith(("likelihood", "lik")) for word in words):
+    if any(word.lower().endswith(("likelihood", "lik")) for word in words) or words[1:] == ["hat"]:
         return True
     outer = [token for _, token in _outermost(tokens)]
     if outer and outer[-1].kind == "*":
@@ -62,7 +80,7 @@ def _is_name(tokens: list[Token], scope: Scope) -> bool:
     if kinds & _NEVER_IN_A_NAME or {"if", "for", "when"}.intersection(words):
         return False
     if kinds & {"/", "frac"}:
-        return any(token.text in _OF_A_RATIO or token.kind == "hat" for token in tokens)
+        return any(token.text.startswith(_OF_A_RATIO) or token.kind == "hat" for token in tokens)
     return _is_worded_as_a_name(tokens, outer, words, scope)
 
 

@@ -7,6 +7,7 @@ from ..limits import MAX_LENGTH, MAX_TOKENS
 from ..symbols import GREEK
 from .characters import normalize
 from .tokens import Token
+from .typesetting import without_typesetting
 
 _MODULES = "np|numpy|math|Math|scipy|sp|special|stats|statistics|sympy|torch|jnp|base"
 _FONTS = (
@@ -27,14 +28,14 @@ _TOKEN = re.compile(
         |\\(?:begin|end)\{{(?:equation|align|aligned)\*?\}})
     |(?P<nothing>\\!|\{{\}}|\\(?=\\[A-Za-z]{{2}})(?<!\\\\)(?!.*\\end))
     |(?P<dots>\.(?:\ ?\.)+|…|···|·\ ·\ ·)
-    |(?P<one>\\(?:{_FONTS})\s*(?:\{{\s*1\s*\}}|1)|\\(?:mathbb|mathds|mathbbm)\s*(?:\{{I\}}|I))
+    |(?P<one>\\(?:mathbbm?|mathds|Bbb)\s*(?:\{{\s*[1I]\s*\}}|[1I]))
     |(?P<font>\\(?:{_FONTS})\*?(?![A-Za-z]))
     |(?P<cases>\\begin\{{(?:d?cases\*?|matrix|array\}}\{{[lcr\ ]*)\}})
     |(?P<endcases>\\end\{{(?:d?cases\*?|matrix|array)\}})
     |(?P<sign>\\m?(?:left|right)\s*(?:[|.]|\\vert)|\\\\(?:\[\d+\w\w\])?|\\[A-Za-z]+|\\.|\{{[,.]\}}
-        |\*\*|[<>=!:]=|=<|=>|<>|&&|\.[*/^]|%in%|.)
+        |(?<!\^)\*\*|[<>=!:]=|=<|=>|<>|&&|\.[*/^]|%in%|.)
     """,
-    re.VERBOSE | re.DOTALL,
+    re.VERBOSE | re.DOTALL | re.ASCII,
 )
 
 _SPELLINGS = {
@@ -107,10 +108,10 @@ def scan(text: str) -> list[Token]:
     if len(text) > MAX_LENGTH:
         message = f"This is too long. Keep it within {MAX_LENGTH:,} characters."
         raise ReadError(message, MAX_LENGTH, len(text))
-    tokens = _without_fonts(_tokens(text))
+    tokens = _tokens(text)
     if len(tokens) > MAX_TOKENS:
         raise tokens[MAX_TOKENS].error("This is too long. Simplify it.")
-    return tokens
+    return without_typesetting(tokens) if "\\" in text else tokens
 
 
 def _tokens(text: str) -> list[Token]:
@@ -148,26 +149,3 @@ def _identified(token: Token) -> Token:
     elif spelling.startswith("\\\\"):
         token.kind = ";"
     return token
-
-
-def _without_fonts(tokens: list[Token]) -> list[Token]:
-    r"""Drop `\text` and its like, and their braces where these hold words and not a formula."""
-    if all(token.kind != "font" for token in tokens):
-        return tokens
-    kept = list(tokens)
-    for place in reversed(range(len(kept) - 1)):
-        if kept[place].kind != "font":
-            continue
-        end = place + 2
-        while end < len(kept) and _is_wording(kept[end]):
-            end += 1
-        spaced = kept.pop(place).spaced
-        if kept[place].kind == "{" and end <= len(kept) and kept[end - 1].kind == "}":
-            del kept[end - 1], kept[place]
-        if place < len(kept):
-            kept[place].spaced |= spaced
-    return kept
-
-
-def _is_wording(token: Token) -> bool:
-    return token.kind in ("word", ",", ".", ";", ":") or token.text.isdigit()

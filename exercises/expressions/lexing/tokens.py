@@ -48,3 +48,13 @@ def pair_brackets(tokens: list[Token], text: str) -> dict[int, int]:
         sign = text[token.start : token.end]
         raise token.error(f"This {sign} is never closed. Add its closing bracket.")
     return partners
+
+
+def closing(tokens: list[Token], place: int) -> int:
+    """The place of one bracket's partner, or the end if it has none."""
+    depth = 0
+    for end in range(place, len(tokens)):
+        depth += (tokens[end].kind in CLOSERS) - (tokens[end].kind in CLOSING)
+        if not depth:
+            return end
+    return len(tokens)

@@ -43,8 +43,10 @@ _WHOLE_WORDS: dict[str, Meaning] = {
     "frac": ("frac", "frac"),
     "undefined": ("function", "undefined"),
 }
-_NEVER_SPLIT = {*GREEK, "nan", "na", "base", "ddof", "axis", "range", "each", "every", "mle"}
-_LONGEST_WORD = 40
+_NEVER_SPLIT = {*GREEK, "nan", "na", "base", "ddof", "axis", "range", "each", "every", "mle"} - {
+    "xi"
+}
+LONGEST_WORD = 40
 _MARKED = re.compile(r"([A-Za-z]+)(\d*)(star|hat)")
 
 
@@ -74,15 +76,15 @@ class Vocabulary:
         meaning = self._names.get(word) or _WHOLE_WORDS.get(word) or self._in_any_case(word)
         if meaning:
             return ((meaning, len(word)),)
-        may_split = len(word) <= _LONGEST_WORD and word.lower() not in _NEVER_SPLIT
+        may_split = len(word) <= LONGEST_WORD and word.lower() not in _NEVER_SPLIT
         return (may_split and self._split(word)) or ((("unknown", word), len(word)),)
 
     def _in_any_case(self, word: str) -> Meaning | None:
         """Phones capitalize the first word, and spreadsheets all of them."""
         if word in ("Sigma", "Pi") and word.lower() not in self.declared:
             return ("aggregate", "sum") if word == "Sigma" else ("constant", "pi")
-        if word in ("Var", "Sigma"):
-            return "aggregate", "variance" if word == "Var" else "sum"
+        if word == "Var":  # The variance of the distribution, as often as R's var.
+            return "aggregate", "variance"
         return None if word == "phi" else self._folded.get(word.lower())
 
     def _split_afresh(self, word: str) -> tuple[tuple[Meaning, int], ...]:
@@ -103,7 +105,7 @@ class Vocabulary:
         known = [*variables, *(("n", "xbar") if self.scope.sample else ())]
         functions = ("log", "exp", "sqrt", "sum", "prod", "mean", "median", "max", "min", "abs")
         by_folded = {name.lower(): name for name in (*functions, "e", "pi", *known)}
-        close = get_close_matches(word.lower()[:_LONGEST_WORD], by_folded, n=1, cutoff=0.7)
+        close = get_close_matches(word.lower()[:LONGEST_WORD], by_folded, n=1, cutoff=0.7)
         if close:
             return f"Did you mean {symbol_text(by_folded[close[0]])}?"
         if len(variables) == 1 and (len(word) == 1 or word in GREEK):

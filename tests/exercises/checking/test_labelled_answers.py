@@ -17,7 +17,7 @@ def checked(case):
     return check_formula(case["answer"], case["reference"], **settings)
 
 
-@pytest.mark.parametrize("case", map(json.loads, LINES), ids=lambda case: case["id"])
+@pytest.mark.parametrize("case", [json.loads(line) for line in LINES], ids=lambda case: case["id"])
 def test_verdict_matches_the_label(case):
     result = checked(case)
     assert result.verdict in (case.get("verdict_any") or [case["verdict"]]), (case, result)
