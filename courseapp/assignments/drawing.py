@@ -9,14 +9,8 @@ from courseapp.library.models import Exercise
 
 
 def graded_variant(enrolment: Enrolment, item: Item) -> Variant:
-    variants = enrolment.variants.select_related("version")
-    try:
-        variant = variants.get(item=item)
-    except Variant.DoesNotExist:
-        # Of two tabs that open together, both get the variant that was stored first.
-        variant, _ = enrolment.variants.get_or_create(item=item, defaults=_draw(item.exercise))
-    variant.item = item
-    return variant
+    """Of two tabs that open together, both get the variant that was stored first."""
+    return enrolment.variants.get_or_create(item=item, defaults=_draw(item.exercise))[0]
 
 
 def practice_variant(enrolment: Enrolment, exercise: Exercise) -> Variant:

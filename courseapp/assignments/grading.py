@@ -34,11 +34,13 @@ def grade(work: Work, submission: Submission, earlier: Sequence[Submission]) -> 
 
 
 def _judge(work: Work, submission: Submission, earlier: Sequence[Submission]) -> dict[str, object]:
-    result = work.problem.grade(submission.part, submission.answer, attempts_among(earlier))
+    problem, part, answer = work.problem, submission.part, submission.answer
+    result = problem.grade(part, answer, attempts_among(earlier))
+    can_recur = result.verdict in ("partial", "incorrect")
     return {
         "verdict": result.verdict,
         "credit": round(result.credit, 12),
-        "fingerprint": work.problem.read(submission.part, submission.answer).fingerprint,
+        "fingerprint": problem.read(part, answer).fingerprint if can_recur else "",
         "read_as": result.read_as,
         "message": result.message,
         "mistake": result.mistake,

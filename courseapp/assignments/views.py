@@ -1,5 +1,6 @@
 """The pages of assignments and practice. Their forms post to `actions`."""
 
+from contextlib import suppress
 from datetime import datetime
 
 from django.http import Http404, HttpRequest, HttpResponse
@@ -38,12 +39,14 @@ def assignment(request: HttpRequest, course_id: int, slug: str) -> HttpResponse:
 
 @require_safe
 def problem(request: HttpRequest, course_id: int, slug: str, number: int) -> HttpResponse:
-    enrolment, now = enrolment_in(request, course_id), timezone.now()
-    assignment = _visible_assignment(enrolment, slug, now)
-    item = get_object_or_404(assignment.items, position=number)
+    now = timezone.now()
+    work = Work(_graded_variant(request, course_id, slug, number, now), now)
+    if not (work.access.can_view and work.variant.item):
+        raise Http404
+    enrolment, assignment = work.variant.enrolment, work.variant.item.assignment
     problems = problem_standings(assignment, enrolment)
     context = {
-        **problem_context(request, Work(graded_variant(enrolment, item), now)),
+        **problem_context(request, work),
         "enrolment": enrolment,
         "assignment": assignment,
         "problems": problems,
@@ -82,6 +85,18 @@ def resume(request: HttpRequest, variant_id: int) -> HttpResponse:
     """Where a sign-in that interrupted an answer leads back to."""
     variant = get_object_or_404(Variant.objects.of(signed_in_user(request)), pk=variant_id)
     return redirect(page_of(variant))
+
+
+def _graded_variant(
+    request: HttpRequest, course_id: int, slug: str, number: int, now: datetime
+) -> Variant:
+    """Every view but the first takes one query."""
+    place = {"item__assignment__slug": slug, "item__position": number}
+    with suppress(Variant.DoesNotExist):
+        return Variant.objects.of(signed_in_user(request)).get(enrolment__course=course_id, **place)
+    enrolment = enrolment_in(request, course_id)
+    items = _visible_assignment(enrolment, slug, now).items
+    return graded_variant(enrolment, get_object_or_404(items, position=number))
 
 
 def _visible_assignment(enrolment: Enrolment, slug: str, now: datetime) -> Assignment:

@@ -36,3 +36,11 @@ def page(browser):
         page.on("console", on_console)
         yield page
     assert faults == []
+
+
+@pytest.fixture(scope="package")
+def demo(browser, tmp_path_factory):
+    from tests.browser.demo import PASSWORD, running_demo
+
+    with running_demo(tmp_path_factory.mktemp("demo"), "--password", PASSWORD) as demo:
+        yield demo

@@ -178,6 +178,6 @@ def test_a_student_keeps_their_version_after_an_edit(half, course):
 
 def test_a_second_view_writes_nothing(half, django_assert_max_num_queries):
     half.answer("0.4")
-    with django_assert_max_num_queries(8) as captured:
+    with django_assert_max_num_queries(5) as captured:
         half.page()
     assert all(query["sql"].startswith("SELECT") for query in captured.captured_queries)
