@@ -31,6 +31,12 @@ def math(latex: str) -> SafeString:
 
 
 @register.filter
+def large_math(latex: str) -> SafeString:
+    """In the line, but with fractions and sums at full size, to be checked by eye."""
+    return math(rf"\displaystyle {latex}")
+
+
+@register.filter
 def percent(share: Decimal) -> str:
     return f"{format_points(round(share * 100, 1))}%"
 

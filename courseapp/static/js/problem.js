@@ -55,6 +55,9 @@ function reportFailure({ detail }) {
 on("htmx:sendError", reportFailure);
 on("htmx:responseError", reportFailure);
 
+// A notice is about the text as it was sent.
+on("input", ({ target }) => target.form?.querySelector(".notice")?.remove());
+
 on("click", async ({ target }) => {
   if (!target.dataset.copy) return;
   await navigator.clipboard.writeText(target.dataset.copy);
