@@ -24,9 +24,11 @@ def typed_in(request: HttpRequest, part_id: str) -> Unsent:
 
 
 def hold(request: HttpRequest, variant_id: int, unsent: Unsent) -> None:
-    request.session[f"unsent-{variant_id}"] = asdict(unsent)
+    """Only the latest is held, so a session cannot grow without bound."""
+    request.session["unsent"] = {"variant": variant_id, "text": asdict(unsent)}
 
 
 def release(request: HttpRequest, variant_id: int) -> Unsent | None:
-    held = request.session.pop(f"unsent-{variant_id}", None)
-    return Unsent(**held) if held else None
+    if request.session.get("unsent", {}).get("variant") != variant_id:
+        return None
+    return Unsent(**request.session.pop("unsent")["text"])

@@ -4,6 +4,8 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import sync_playwright
 
+from tests.browser.demo import PASSWORD, running_demo
+
 
 @pytest.fixture(scope="package")
 def browser():
@@ -40,7 +42,5 @@ def page(browser):
 
 @pytest.fixture(scope="package")
 def demo(browser, tmp_path_factory):
-    from tests.browser.demo import PASSWORD, running_demo
-
     with running_demo(tmp_path_factory.mktemp("demo"), "--password", PASSWORD) as demo:
         yield demo
