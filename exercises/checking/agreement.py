@@ -8,9 +8,10 @@ from itertools import chain
 
 import numpy as np
 
-from exercises.expressions import Aggregate, Call, Expression, children
+from exercises.expressions import Aggregate, Call, Expression, children, free_symbols
 from exercises.expressions.doubles import Values
 from exercises.expressions.traversal import reach
+from exercises.expressions.tree import ZERO
 
 from .targets import Leeway, Target, target_of
 from .trials import Trials
@@ -34,8 +35,19 @@ def agree(answer: Expression, key: Expression, trials: Trials, leeway: Leeway = 
         raise ValueError("The key is undefined in every case.")
     if answer == key:
         return True
+    if leeway == "constant":
+        answer = _without_constants(answer, target.trials) or ZERO
     gaps = target.gaps(answer)
     return bool(gaps.max() <= 1) or not _has_real_gap(answer, target, gaps)
+
+
+def _without_constants(tree: Expression, trials: Trials) -> Expression | None:
+    """Drop the terms that are constant in each group, since a huge one would drown the rest."""
+    if not isinstance(tree, Call) or tree.function not in ("add", "sub"):
+        is_constant = trials.varied.isdisjoint(free_symbols(tree))
+        return None if is_constant and trials.is_ever_finite(tree) else tree
+    left, right = (_without_constants(side, trials) for side in tree.arguments)
+    return Call(tree.function, (left or ZERO, right)) if right else left
 
 
 def _has_real_gap(answer: Expression, target: Target, gaps: Values) -> bool:
@@ -51,7 +63,7 @@ def _has_real_gap(answer: Expression, target: Target, gaps: Values) -> bool:
         if target.differs_at(answer, place):
             return True
         budget -= steps
-        are_doubles_trusted &= not is_blatant
+        are_doubles_trusted &= not is_blatant or bool(target.trials.is_degenerate[place])
     return False
 
 

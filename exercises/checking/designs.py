@@ -8,17 +8,16 @@ from random import Random
 
 from .trials import Case, Trials
 
-SAMPLE_SIZES = (2, 3, 4, 5, 8, 13, 26, 57, 128)
+SAMPLE_SIZES = (2, 3, 4, 5, 8, 13, 26, 57, 106)
 """Odd and even, and far enough apart to tell a mean from a median, or n from min(n, 100)."""
 
 Ranges = tuple[tuple[str, float, float], ...]
 Sample = tuple[float, ...]
 
 _SIZES = (2, 3, 3, 2, 4, 5, 6, 7, *SAMPLE_SIZES[2:])
-_CASES_IN_A_GROUP = 3
-_GROUPS_WITHOUT_A_SAMPLE = 16
+_GROUPS_WITHOUT_A_SAMPLE = 32
 _GROUPS_NEAR_BOUNDARIES = 24
-_SHAPES = {
+_SHAPES: dict[str, list[tuple[float, float]]] = {
     # Centre and spread: mixed signs, each sign alone, and very small and large scales.
     "real": [(0.3, 1), (-4, 1), (0, 0.002), (5, 2), (-40, 300), (0, 0.3), (1, 3), (-0.5, 1)],
     "positive": [(0, 1), (0, 0.2), (0, 0.002), (0, 5), (0, 400), (2, 1), (0, 2), (0, 0.7)],
@@ -41,21 +40,26 @@ SUPPORTS: dict[str, Callable[[float], bool]] = {
 def trials_for(
     ranges: Ranges, support: str | None, varied: frozenset[str], has_boundaries: bool = False
 ) -> Trials:
-    """Groups in which the `varied` variables change. Only `Random.random` is used, because its
-    stream is the same in every release of Python."""
+    """Groups within which the `varied` variables change."""
+    # Only Random.random is used: its stream is the same in every release of Python.
     random = Random(1922)
     samples = list(_samples(random, ranges, support, has_boundaries))
-    size = (_CASES_IN_A_GROUP + has_boundaries) if ranges else 1
+    sizes = [_group_size(sample, has_boundaries) if ranges else 1 for sample in samples]
     points = {
-        name: iter(_spread(random, low, high, len(samples) * (size if name in varied else 1)))
+        name: iter(_spread(random, low, high, sum(sizes) if name in varied else len(samples)))
         for name, low, high in ranges
     }
     groups = []
-    for sample in samples:
+    for sample, size in zip(samples, sizes, strict=True):
         fixed = {name: next(values) for name, values in points.items() if name not in varied}
         moving = [{name: next(points[name]) for name in varied} for _ in range(size)]
         groups.append([Case(fixed | values, sample) for values in moving])
     return Trials(groups)
+
+
+def _group_size(sample: Sample, has_boundaries: bool) -> int:
+    """A large sample is there to test n, and costs n² in a double sum."""
+    return 2 if len(sample) > 20 else 3 + has_boundaries
 
 
 def _spread(random: Random, low: float, high: float, count: int) -> list[float]:
@@ -71,10 +75,12 @@ def _samples(
     random: Random, ranges: Ranges, support: str | None, has_boundaries: bool
 ) -> Iterator[Sample]:
     if support is None:
-        yield from [()] * (_GROUPS_WITHOUT_A_SAMPLE * (1 + 2 * has_boundaries) if ranges else 1)
+        yield from [()] * (_GROUPS_WITHOUT_A_SAMPLE * (1 + has_boundaries) if ranges else 1)
         return
     for size, (centre, spread) in zip(_SIZES, cycle(_SHAPES[support])):
         yield _varied_sample(random, support, size, centre, spread)
+    for centre, spread in _SHAPES[support] * has_boundaries:
+        yield _varied_sample(random, support, 3, centre, spread)
     if support in ("binary", "count"):
         yield from ((0.0,) * 3, (1.0,) * 4)
     count = _GROUPS_NEAR_BOUNDARIES if has_boundaries else min(len(ranges), 3)

@@ -72,8 +72,7 @@ class Target:
                 gaps = self._relative_gaps(DOUBLES, values, self._doubles) / TOLERANCE
             else:
                 gaps = self._scaled_gaps(answer)
-        is_undefined = np.isnan(gaps)
-        gaps[is_undefined] = np.inf
+        gaps[np.isnan(gaps)] = np.inf
         gaps[~self.counts] = 0
         return gaps
 

@@ -45,9 +45,22 @@ class Trials:
         with np.errstate(all="ignore"):
             return np.array(evaluate_batch(tree, self.batch))
 
+    def is_ever_finite(self, tree: Expression) -> bool:
+        if np.isfinite(self.values(tree)).any():
+            return True
+        with np.errstate(all="ignore"):
+            return bool(np.isfinite(evaluate_batch(tree, self.scaled_batch)).any())
+
     @cached_property
     def scaled_batch(self) -> Batch:
         return self.batch.converted(SCALED)
+
+    @cached_property
+    def varied(self) -> frozenset[str]:
+        """The variables that change within some group."""
+        is_sibling = np.diff(self.group_of) == 0
+        values = self.batch.values
+        return frozenset(name for name in values if np.diff(values[name])[is_sibling].any())
 
     @cached_property
     def is_degenerate(self) -> NDArray[np.bool_]:

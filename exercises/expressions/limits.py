@@ -10,7 +10,7 @@ MAX_NESTING = 30
 MAX_NODES = 600
 MAX_HEIGHT = 100
 MAX_NESTED_AGGREGATES = 5
-MAX_NODES_IN_DOUBLE_SUMS = 60
+MAX_NODES_IN_DOUBLE_SUMS = 40
 # The parser rereads a little when it finds where a sum ends.
 MAX_STEPS = 5000
 

@@ -37,9 +37,9 @@ class _Printer:
             return "not " + self.text(arguments[0], Level.NOT)
         if function == "pow":
             base, exponent = (self.text(argument, Level.ATOM) for argument in arguments)
-            # sum(x_i - 1)^2 could be the sum of the squares.
-            is_long_sum = isinstance(arguments[0], Aggregate) and " " in base
-            return f"({base})^{exponent}" if is_long_sum else f"{base}^{exponent}"
+            # In sum(x_i - 1)^2 and log(1 - p)^n, the power could belong inside.
+            is_unclear = base.startswith(("sum(", "log(")) and " " in base
+            return f"({base})^{exponent}" if is_unclear else f"{base}^{exponent}"
         if function in COMPARISONS:
             sides = (self.text(argument, Level.SUM) for argument in arguments)
             return f" {COMPARISONS[function]} ".join(sides)

@@ -1,4 +1,4 @@
-"""Real functions in 100 digits or more that answer in bounded time, with NaN in place of exceptions.
+"""Real functions in 100 digits or more. They take bounded time, and give NaN where undefined.
 
 Only mpmath's fixed-precision routines are used. Its others change the context's precision while
 they run, which is unsafe in threads.
@@ -169,7 +169,7 @@ def digamma(value: Wide) -> Wide:
 
 def choose(total: Wide, chosen: Wide) -> Wide:
     rest = subtract(total, chosen)
-    if _is_pole(total + 1):
+    if is_nan(rest) or _is_pole(total + 1):
         return NAN
     if _is_pole(chosen + 1) or _is_pole(rest + 1):
         return total.context.zero

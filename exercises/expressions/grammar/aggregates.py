@@ -49,7 +49,7 @@ def _is_call(parser: Parser, token: Token, has_range: bool) -> bool:
     kinds = parser.kinds_inside(parser.place)
     if has_range:
         return {",", "dots"} <= kinds
-    if token.text not in ("sum", "prod") or kinds & {"for", "dots"} and kinds & {"for", ","}:
+    if token.text not in ("sum", "prod") or (kinds & {"for", "dots"} and kinds & {"for", ","}):
         return True
     return not (token.typeset or parser.next.spaced) or {",", "unknown"} <= kinds
 
@@ -131,7 +131,7 @@ def _letters_named_later(parser: Parser) -> tuple[str, ...]:
 def _call(parser: Parser, token: Token, mark: Mark) -> Expression:
     opening = parser.place
     given = _Arguments(parser)
-    parser.bracketed(given.read, in_list=True)
+    parser.bracketed(given.read, in_list=_commas_separate(parser))
     parser.open.pop()
     if not given.items:
         name = parser.shown(token)
@@ -143,6 +143,23 @@ def _call(parser: Parser, token: Token, mark: Mark) -> Expression:
     if not given.spans:
         _check_power_after(parser, token, body, mark, opening)
     return _over(parser, token, body, mark, given.spans)
+
+
+def _commas_separate(parser: Parser) -> bool:
+    """In `max(0,5; θ)` the comma is a decimal one. In `max(θ, 0,5)` it may be."""
+    kinds = parser.kinds_inside(parser.place)
+    if ";" in kinds or "," not in kinds or kinds & {"dots", "=", "in"}:
+        return ";" not in kinds
+    inside = parser.tokens[parser.place : parser.partners[parser.place] + 1]
+    commas = [inside[p - 1 : p + 2] for p, token in enumerate(inside) if token.text == ","]
+    for before, comma, after in commas:
+        is_in_a_number = before.kind == after.kind == "number" and not after.spaced
+        if is_in_a_number and "unknown" not in kinds and any(c.spaced for _, _, c in commas):
+            raise comma.error(
+                f"This comma could be a decimal comma. Type {before.text}.{after.text},"
+                " or put a space after it."
+            )
+    return True
 
 
 def _check_power_after(
@@ -201,7 +218,7 @@ def method(parser: Parser, receiver: Expression, mark: Mark) -> Expression:
         parser.open.append(())
         parser.bracketed(given.read, in_list=True)
         parser.open.pop()
-    if token.text == "count" and len(given.items) == 1:
+    if token.text == "count" and [item.tree is ellipsis.DOTS for item in given.items] == [False]:
         receiver = call("eq", receiver, given.items.pop().tree)
     if given.items or given.spans:
         raise parser.error_from(mark.place, "Leave these brackets empty, as in x.mean().")

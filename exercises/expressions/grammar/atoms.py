@@ -11,12 +11,13 @@ from ..symbols import GREEK
 from ..traversal import is_condition
 from ..tree import Constant, Expression, Symbol, call
 from . import calls, numbers, powers, terms
+from .cursor import INDEX_LETTERS
 
 if TYPE_CHECKING:
     from .parser import Parser
 
-INDEX_LETTERS = ("i", "j", "k")
 _FENCES = {"|(": "abs", "⌊": "floor", "⌈": "ceil"}
+_BY_INITIAL = {"C": "choose", "B": "beta"}
 _NOT_NUMBERS = ("nan", "na", "none", "null")
 
 
@@ -24,19 +25,28 @@ def symbol(parser: Parser) -> Expression:
     token = parser.next
     if parser.open and parser.is_named_outside(token.text):
         return parser.use_index(token.text, parser.take())
-    if token.text in ("gamma", "beta") and parser.peek(1).kind == "(":
-        if token.text == "beta" and "," in parser.kinds_inside(parser.place + 1):
-            return calls.function(parser)
-        if token.text == "gamma" and not token.typeset and not parser.peek(1).spaced:
-            if parser.shown(token) == "Gamma":
-                return calls.function(parser)
-            raise token.error(
-                "gamma( could be a product or the gamma function. Type gamma*( or Gamma(."
-            )
+    if _is_function_of_that_name(parser):
+        return calls.function(parser)
     parser.take()
     if parser.next.kind == "_" or (parser.next.kind == "^" and parser.peek(1).kind == "*"):
         raise _decorated_error(parser, token)
     return Symbol(token.text)
+
+
+def _is_function_of_that_name(parser: Parser) -> bool:
+    """A declared gamma or beta yields to the function only where it could not be a factor."""
+    token, bracket = parser.next, parser.peek(1)
+    if token.text == "beta":
+        return _at_two_arguments(parser)
+    if token.text != "gamma" or token.typeset or bracket.kind != "(" or bracket.spaced:
+        return False
+    if parser.shown(token) != "Gamma":
+        raise token.error("gamma( could be a product or the function. Type gamma*( or Gamma(.")
+    return True
+
+
+def _at_two_arguments(parser: Parser) -> bool:
+    return parser.peek(1).kind == "(" and "," in parser.kinds_inside(parser.place + 1)
 
 
 def _decorated_error(parser: Parser, name: Token) -> ReadError:
@@ -60,10 +70,9 @@ def unknown(parser: Parser) -> Expression:
     token = parser.next
     if parser.is_named_outside(token.text) or (parser.scope.sample and token.text in INDEX_LETTERS):
         return parser.use_index(token.text, parser.take())
-    if token.text in ("C", "B") and parser.peek(1).kind == "(":
-        if "," in parser.kinds_inside(parser.place + 1):
-            token.text = "choose" if token.text == "C" else "beta"
-            return calls.function(parser)
+    if token.text in _BY_INITIAL and _at_two_arguments(parser):
+        token.kind, token.text = "function", _BY_INITIAL[token.text]
+        return calls.function(parser)
     if token.text.endswith("hat") or "hat" in (parser.peek(1).text, parser.peek(2).text):
         raise token.error("This problem has no such estimate. Write out what it stands for.")
     raise unknown_name(parser, token)

@@ -48,7 +48,9 @@ def aggregated(
             " or xbar for the mean."
         )
     parser.loose[mark.loose :] = [index for index in loose if index.letter not in letters]
-    return Aggregate(function, bind(body, set(map(placeholder, letters))), span.first, span.last)
+    # A range such as i < j mentions its letters even if the body does not.
+    names = set(map(placeholder, letters | {span.letter} if span.letter else letters))
+    return Aggregate(function, bind(body, names), span.first, span.last)
 
 
 def _claimed(parser: Parser, letters: set[str], named: str | None) -> set[str]:

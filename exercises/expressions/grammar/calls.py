@@ -26,20 +26,17 @@ def function(parser: Parser) -> Expression:
         return call("undefined")
     if token.text == "log":
         return _logarithm(parser, start)
-    if (
-        token.text == "sqrt"
-        and parser.next.kind == "["
-        and token.typeset
-        and "\\" in parser.shown(token)
-    ):
-        degree = parser.bracketed(parser.sum)
-        return call("pow", atoms.tex_argument(parser), call("div", ONE, degree))
-    if token.text == "sqrt" and parser.shown(token) == r"\sqrt" and parser.next.kind != "(":
-        is_long = parser.next.kind == "number" and len(parser.next.text) > 1
-        return call("sqrt", numbers.number(parser) if is_long else atoms.tex_argument(parser))
+    if parser.shown(token) == r"\sqrt" and parser.next.kind != "(":
+        return _radical(parser)
     exponent = _exponent_on_the_name(parser)
     tree = _applied(parser, token, start)
     return powers.power(tree, exponent) if exponent else tree
+
+
+def _radical(parser: Parser) -> Expression:
+    degree = parser.bracketed(parser.sum) if parser.next.kind == "[" else None
+    value = numbers.number(parser) if parser.at("number") else atoms.tex_argument(parser)
+    return call("pow", value, call("div", ONE, degree)) if degree else call("sqrt", value)
 
 
 def _exponent_on_the_name(parser: Parser) -> Expression | None:
@@ -85,19 +82,19 @@ def _logarithm(parser: Parser, start: int) -> Expression:
 
 def _base(parser: Parser) -> Expression | None:
     if parser.accept("_"):
-        return integer(int(parser.take().text)) if parser.next.text.isdigit() else parser.atom()
-    is_named = parser.shown(parser.peek(-1)).lower().endswith("log") and not parser.peek(-1).typeset
-    token, following = parser.next, parser.peek(1)
-    if is_named and token.text in ("2", "10") and not token.spaced:
-        if (
-            following.kind == "("
-            and not following.spaced
-            or token.text == "10"
-            and following.spaced
-            and following.kind in (*_PLAIN_FACTORS, "number", "(")
-        ):
-            return integer(int(parser.take().text))
-    return None
+        return numbers.single(parser) if parser.next.text.isdigit() else parser.atom()
+    return numbers.single(parser) if _at_base_in_the_name(parser) else None
+
+
+def _at_base_in_the_name(parser: Parser) -> bool:
+    """`log2(x)` and `log10 x` have a base, while `log2` and `log2 pi` have an operand."""
+    name, number, following = parser.peek(-1), parser.next, parser.peek(1)
+    is_word = parser.shown(name).lower().endswith("log") and not name.typeset
+    if not is_word or number.spaced or number.text not in ("2", "10"):
+        return False
+    if not following.spaced:
+        return following.kind == "("
+    return number.text == "10" and following.kind in (*_PLAIN_FACTORS, "number", "(")
 
 
 def _at_two_arguments(parser: Parser) -> bool:
@@ -166,7 +163,7 @@ def _could_go_on(parser: Parser, operand: Expression, is_root: bool, is_spaced: 
     token, following = parser.next, parser.peek(1)
     is_number = isinstance(operand, Number)
     if token.kind == "/":
-        if token.spaced or following.text == "log" or is_number and operand != ONE:
+        if token.spaced or following.text == "log" or (is_number and operand != ONE):
             return False
         return is_root or following.text != SIZE.name or operand == ONE
     if token.kind == "*":

@@ -70,7 +70,7 @@ def environment(parser: Parser) -> Expression:
 def _rows(parser: Parser, value: Expression) -> Expression:
     """The rest of a definition by cases, after its first value."""
     start = parser.place
-    rows = []
+    rows: list[tuple[Expression, Expression]] = []
     otherwise: Expression = _UNDEFINED
     while True:
         _skip(parser, ",", "&", ":", ";")

@@ -174,10 +174,7 @@ def _is_interval_then_value(parser: Parser) -> bool:
 
 def _conditions(parser: Parser) -> Expression:
     """Conditions with commas between them must all hold."""
-    if (
-        parser.next.kind in BRACKETS
-        and parser.partners[parser.place] + 1 == parser.partners[parser.place - 1]
-    ):
+    if parser.next.kind in BRACKETS and parser.fills_its_brackets(parser.place):
         return parser.bracketed(lambda: _conditions(parser), in_list=True)
     mark = parser.mark()
     trees = [parser.condition()]
@@ -192,7 +189,7 @@ def _conditions(parser: Parser) -> Expression:
 def _interval_indicator(parser: Parser) -> Expression:
     """`1_{[0, θ]}(x)`."""
     start = parser.place
-    is_wrapped = parser.partners.get(start + 1) == parser.partners[start] - 1
+    is_wrapped = parser.fills_its_brackets(start + 1)
     interval = parser.bracketed(lambda: _interval(parser)) if is_wrapped else _interval(parser)
     if parser.next.kind not in BRACKETS:
         raise parser.error_from(start, "Say what must lie in this interval, as in 1_[0, 1](x_i).")

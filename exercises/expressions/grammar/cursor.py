@@ -16,6 +16,7 @@ T = TypeVar("T")
 WHOLE_SAMPLE = ""
 """The letter of the index that a bare `x` has."""
 
+INDEX_LETTERS = ("i", "j", "k")
 _LOOKAHEAD = 6
 
 
@@ -126,6 +127,10 @@ class Cursor:
             kinds.add(self.tokens[inner].kind)
             inner = self.partners.get(inner, inner) + 1
         return kinds
+
+    def fills_its_brackets(self, place: int) -> bool:
+        """Whether a bracket opens here that is all that the one just before it holds."""
+        return place in self.partners and self.partners[place] + 1 == self.partners.get(place - 1)
 
     def bounded(self, tree: Expression, start: int) -> Expression:
         """Check a tree's size before it is copied or walked."""

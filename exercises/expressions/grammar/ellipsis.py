@@ -24,27 +24,28 @@ def resolved(parser: Parser, function: str, items: list[Item]) -> list[Item]:
     place = next((place for place, item in enumerate(items) if item.tree is DOTS), None)
     if place is None:
         return items
+    dots = parser.tokens[items[place].start]
+    if not parser.scope.sample:
+        raise dots.error("Dots cannot stand for digits or terms here. Write them out.")
     for item in items:
         parser.bounded(item.tree, item.start)
     before, after = items[:place], items[place + 1 :]
     widest = min(len(before), len(after), _MOST_FACTORS if function == "prod" else 1)
     for width in range(1, widest + 1):
         if found := _run(function, before, after, width):
-            return resolved(parser, function, found) if parser.scope.sample else _no_sample(parser)
+            return resolved(parser, function, found)
     example = _EXAMPLES.get(function, f"{function}(x_1, ..., x_n)")
-    raise parser.tokens[items[place].start].error(
-        f"The pattern around these dots is unclear. Count up in ones to n, as in {example}."
-    )
-
-
-def _no_sample(parser: Parser) -> list[Item]:
-    raise parser.error_from(0, "Dots stand for the terms of a sample, and there is none here.")
+    raise dots.error(f"The pattern around these dots is unclear. Count in ones, as in {example}.")
 
 
 def _run(function: str, before: list[Item], after: list[Item], width: int) -> list[Item] | None:
     ends: list[tuple[Expression, Expression]] = []
     body = _generalized(_step(before[-width:]), _step(after[:width]), ends)
-    if len(set(ends)) != 1 or _kind(before[-width]) != _kind(after[0]):
+    if (
+        len(set(ends)) != 1
+        or any(item.tree is DOTS for item in after[:width])
+        or _kind(before[-width]) != _kind(after[0])
+    ):
         return None
     first, last = _offset(ends[0][0], from_size=False), _offset(ends[0][1], from_size=True)
     if first is None or last is None:

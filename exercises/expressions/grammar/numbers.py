@@ -34,6 +34,7 @@ def number_or_indicator(parser: Parser) -> Expression:
 
 def number(parser: Parser) -> Number:
     start = parser.place
+    _check_lost_exponent(parser)
     numeral = parser.take().text
     while (joint := _joint(parser, numeral)) is not None:
         if parser.next.kind != "number":
@@ -45,6 +46,15 @@ def number(parser: Parser) -> Number:
     if parser.place > start + 1:
         digits = _plain_digits(parser, digits.strip(), start)
     return Number(Decimal(f"{digits.strip()}e{exponent or 0}"))
+
+
+def _check_lost_exponent(parser: Parser) -> None:
+    """A PDF gives up 1.2×10⁻⁵ as `1.2×10−5`."""
+    if parser.next.text != "10" or parser.peek(-1).kind != "×":
+        return
+    if parser.at("number", "-", "number") and not (parser.peek(1).spaced or parser.peek(2).spaced):
+        digits = parser.peek(2).text
+        raise parser.ambiguous(parser.place, f"10^-{digits}", f"10 - {digits}", parser.place + 3)
 
 
 def _joint(parser: Parser, numeral: str) -> str | None:

@@ -70,7 +70,9 @@ def _runs_on(parser: Parser, base: Expression, caret: int) -> bool:
         return False
     has_its_own = parser.peek(1).kind in ("^", "**")
     if base == _E and parser.tokens[caret + 1].kind == "-":
-        return not has_its_own
+        return not (has_its_own and token.kind == "symbol")
+    if token.kind == "aggregate" and base != _E:
+        return False
     # In LaTeX, an exponent without braces is one character.
     return not (token.spaced or has_its_own or "\\" in parser.text)
 

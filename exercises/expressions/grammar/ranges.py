@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 
 from ..functions import COMPARISONS, MIRRORS
 from ..lexing.tokens import BRACKETS, CLOSING, Token
-from ..traversal import free_symbols, uses_sample, walk
-from ..tree import ONE, SIZE, ZERO, Aggregate, Call, Expression, Number, Symbol, call, integer
+from ..traversal import walk
+from ..tree import ONE, SIZE, ZERO, Call, Expression, Number, Symbol, call
 from . import conditions, numbers
 from .binding import WHOLE, Range
-from .cursor import placeholder
+from .cursor import INDEX_LETTERS, placeholder
 from .offsets import LARGEST_OFFSET, shifted
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ def is_letter(token: Token) -> bool:
 
 def _at_assignment(parser: Parser, offset: int = 0) -> bool:
     token = parser.peek(offset)
-    is_index = is_letter(token) and (token.kind == "unknown" or token.text in "ijk")
+    is_index = is_letter(token) and (token.kind == "unknown" or token.text in INDEX_LETTERS)
     return is_index and parser.peek(offset + 1).kind in ("=", "in", "from")
 
 
@@ -62,7 +62,12 @@ def _lower(parser: Parser) -> list[Range]:
         return [_bare(parser)]
     if parser.accept("from", "for", "over"):
         return [_bare(parser)]
-    if _at_assignment(parser):
+    if parser.next.text == "n" and _at_assignment(parser, 1):
+        parser.take()  # A PDF gives up the upper limit first: Σni=1.
+    is_lowered = (
+        parser.next.text in INDEX_LETTERS and not parser.next.spaced and parser.peek(1).spaced
+    )
+    if _at_assignment(parser) or (is_lowered and parser.at("unknown", "sample")):
         return [_bare(parser)]
     if parser.next.kind in BRACKETS and _at_assignment(parser, 1) and _is_only_a_range(parser):
         return parser.bracketed(lambda: _described(parser), in_list=True)
@@ -87,6 +92,8 @@ def _bare(parser: Parser) -> Range:
     if letter and not parser.accept("=", "from", "in"):
         return Range(letter)
     first = _bare_limit(parser)
+    if parser.next.text == "n":
+        parser.take()  # A web page gives up its limits as Σi=1n.
     return Range(letter, first, _bare_limit(parser) if _accept_through(parser) else SIZE)
 
 
@@ -259,7 +266,7 @@ def _related(span: Range, relation: str, bound: Expression) -> Range:
 def _assigned(parser: Parser, letter: str) -> Range:
     if not parser.accept("=", "in", "from"):
         raise parser.unexpected()
-    if parser.next.text == "range":
+    if parser.next.text == "range" and parser.peek(1).kind == "(":
         parser.take()
         return parser.bracketed(lambda: _python_range(parser, letter), in_list=True)
     if parser.at("[", "symbol", "]"):

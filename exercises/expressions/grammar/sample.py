@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 from ..lexing.tokens import BRACKETS, Token
 from ..traversal import free_symbols
-from ..tree import ONE, RUNNING, SIZE, Aggregate, Expression, Number, Observation, Symbol
-from . import atoms, binding, numbers, powers, ranges
-from .cursor import WHOLE_SAMPLE, Mark
+from ..tree import ONE, RUNNING, SIZE, Aggregate, Expression, Observation, Symbol
+from . import binding, numbers, powers, ranges
+from .cursor import INDEX_LETTERS, WHOLE_SAMPLE, Mark
 from .offsets import shifted, split_offset
 
 if TYPE_CHECKING:
@@ -42,8 +42,10 @@ def element(parser: Parser) -> Expression:
 def _run_together(parser: Parser, token: Token) -> Expression | None:
     """`x1`, `xi`, `xn`, `xmax`, `x[i]` and `x(i)`."""
     following = parser.next
-    if following.kind == "number" or following.text in ("n", *atoms.INDEX_LETTERS):
+    if following.kind == "number" or following.text in ("n", *INDEX_LETTERS):
         is_declared = following.kind == "symbol" and following.text != "n"
+        if parser.at("number", "unknown") and parser.peek(1).text in INDEX_LETTERS:
+            raise parser.peek(1).error("A power may have been lost here. For a square, type x_i^2.")
         return None if is_declared else Observation(_short_position(parser, token))
     if following.kind == "[":
         return Observation(_in_square_brackets(parser, token, _language(parser)))
@@ -71,7 +73,7 @@ def _short_position(parser: Parser, token: Token) -> Expression:
     if following.kind == "number":
         return _existing(parser, numbers.single(parser), parser.place - 1)
     if following.kind == "symbol" and not parser.is_named_outside(following.text):
-        if following.text not in ("n", *atoms.INDEX_LETTERS):
+        if following.text not in ("n", *INDEX_LETTERS):
             raise following.error("A subscript of x is an index, a number or n, as in x_i.")
         if following.text == "n":
             return Symbol(parser.take().text)
@@ -93,7 +95,7 @@ def _subscripted(parser: Parser, token: Token) -> Expression:
 
 def _in_subscript_braces(parser: Parser, token: Token) -> Expression:
     start = parser.place
-    is_wrapped = parser.partners.get(start) == parser.partners[start - 1] - 1
+    is_wrapped = parser.fills_its_brackets(start)
     if (is_wrapped and parser.next.kind != "{") or parser.next.text in _NAMED_STATISTICS:
         return _subscripted(parser, token)
     position = _position(parser, token)
@@ -128,18 +130,13 @@ def _existing(parser: Parser, position: Expression, start: int) -> Expression:
 
 def _superscripted(parser: Parser, token: Token) -> Expression | None:
     """`x^{(i)}`, which is an observation, and `x^2_i`, which has its power first."""
-    if (
-        parser.at("^", "{", "(")
-        and parser.partners[parser.place + 2] + 1 == parser.partners[parser.place + 1]
-    ):
-        if parser.peek(4).kind == ")" or parser.peek(3).text in ("n", *atoms.INDEX_LETTERS):
-            parser.take()
-            return Observation(
-                parser.bracketed(lambda: parser.bracketed(lambda: _position(parser, token)))
-            )
-    if parser.at("^", "(", "unknown", ")"):
+
+    def position() -> Expression:
+        return parser.bracketed(lambda: _position(parser, token))
+
+    if _at_raised_position(parser):
         parser.take()
-        return Observation(parser.bracketed(lambda: _position(parser, token)))
+        return Observation(parser.bracketed(position) if parser.at("{") else position())
     after = parser.partners.get(parser.place + 1, parser.place + 1) + 1
     if parser.tokens[after].kind != "_" or parser.peek(1).kind == "sample":
         return None
@@ -147,6 +144,12 @@ def _superscripted(parser: Parser, token: Token) -> Expression | None:
     exponent = Symbol(parser.take().text) if parser.next.kind == "symbol" else parser.atom()
     parser.expect("_")
     return powers.power(_subscripted(parser, token), exponent)
+
+
+def _at_raised_position(parser: Parser) -> bool:
+    if not (parser.at("^", "{", "(") and parser.fills_its_brackets(parser.place + 2)):
+        return parser.at("^", "(", "unknown", ")")
+    return parser.peek(4).kind == ")" or parser.peek(3).text in ("n", *INDEX_LETTERS)
 
 
 def _language(parser: Parser) -> str | None:
@@ -233,7 +236,7 @@ def _at_bar(parser: Parser) -> bool:
     is_tight = (
         not token.spaced and not following.spaced and parser.peek(2).kind not in ("(", "sample")
     )
-    is_joined = token.kind == "_" or (token.kind == "-" and is_tight)
+    is_joined = token.kind == "_" or (token.kind in ("-", ".") and is_tight)
     return is_joined and following.kind == "bar" and not following.typeset
 
 
@@ -242,7 +245,7 @@ def at_bar_after(parser: Parser, tree: Expression, mark: Mark) -> bool:
 
 
 def bar_after(parser: Parser, body: Expression, mark: Mark) -> Expression:
-    parser.accept("_", "-")
+    parser.accept("_", "-", ".")
     parser.take()
     return _mean(parser, body, mark)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import reduce
 from typing import TYPE_CHECKING
 
@@ -132,5 +133,5 @@ def _list_value(parser: Parser, token: Token, item: Item) -> Expression:
     return tree
 
 
-def _folded(name: str, values: list[Expression]) -> Expression:
+def _folded(name: str, values: Sequence[Expression]) -> Expression:
     return reduce(lambda a, b: Call(_PAIRWISE[name], (a, b)), values)

@@ -12,6 +12,7 @@ from .cursor import Mark
 if TYPE_CHECKING:
     from .parser import Parser
 
+_AFTER_A_COEFFICIENT = ("symbol", "constant", "sample", "function", "aggregate", "bar", "(")
 _SIGNS = {"+": "add", "-": "sub", "*": "mul", "×": "mul", "/": "div", "": "mul"}
 
 
@@ -150,30 +151,22 @@ def _check_juxtaposition(parser: Parser, items: list[Item], place: int) -> None:
 
 def _check_number_after(parser: Parser, left: Item, right: Item) -> None:
     """A number straight after a factor is more often a lost superscript than a product."""
-    token, previous = parser.tokens[right.start], parser.tokens[right.start - 1]
-    is_whole = isinstance(left.tree, Number) and previous.text.isdigit()
-    if (
-        is_whole
-        and token.kind == "frac"
-        and all(isinstance(c, Number) for c in children(right.tree))
-    ):
-        joint = "+"
-    elif token.kind != "number":
-        return
-    elif isinstance(left.tree, Number) and previous.kind == "number":
-        first, second = previous.text, token.text
+    previous, token, following = parser.tokens[right.start - 1 : right.start + 2]
+    is_after_number = isinstance(left.tree, Number) and previous.kind == "number"
+    if is_after_number and token.kind == "number":
         raise token.error(
-            f"{parser.source(right.start - 1, right.start + 1)} is not one number."
-            f" Check its points and spaces, or put an operator between {first} and {second}."
+            f"{parser.source(right.start - 1, right.start + 1)} is not one number. Check its"
+            f" points and spaces, or put an operator between {previous.text} and {token.text}."
         )
-    elif token.spaced or previous.kind == "}" or previous.typeset and previous.kind != "symbol":
-        return
-    elif parser.peek(right.start + 1 - parser.place).kind == "^":
-        return
-    else:
-        joint = "^"
-    one, two = parser.source(left.start, right.start), parser.source(right.start, right.after.place)
-    raise parser.ambiguous(left.start, f"{one}{joint}{two}", f"{one}*{two}", right.after.place)
+    is_mixed = is_after_number and previous.text.isdigit() and token.kind == "frac"
+    is_mixed = is_mixed and all(isinstance(part, Number) for part in children(right.tree))
+    is_coefficient = token.spaced and following.kind in _AFTER_A_COEFFICIENT
+    is_product = previous.kind == "}" or following.kind == "^" or is_coefficient
+    if is_mixed or (token.kind == "number" and not is_product):
+        end = right.after.place
+        one, two = parser.source(left.start, right.start), parser.source(right.start, end)
+        joint = "+" if is_mixed else "^"
+        raise parser.ambiguous(left.start, f"{one}{joint}{two}", f"{one}*{two}", end)
 
 
 def _is_plainly_beside_the_fraction(parser: Parser, top: Item, bottom: Item, next_: Item) -> bool:

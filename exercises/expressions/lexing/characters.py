@@ -41,6 +41,7 @@ _LOOKALIKES = {
 }
 _REPLACEMENTS = {odd: plain for plain, odds in _LOOKALIKES.items() for odd in odds}
 _SMALL_FRACTION = re.compile("([⁰¹²³⁴-⁹]{1,9})[⁄/]([₀-₉]{1,9})")
+_LONGEST_EXPANSION = 4
 _SCRIPTS = {"<super>": "^", "<sub>": "_"}
 
 
@@ -71,7 +72,7 @@ def normalize(text: str) -> tuple[str, Sequence[int]]:
 
 def _fraction_characters(text: str) -> dict[int, tuple[str, str]]:
     """In ⁷⁄₂₀ the small digits are a fraction, and neither a power nor a subscript."""
-    found = {}
+    found: dict[int, tuple[str, str]] = {}
     for match in _SMALL_FRACTION.finditer(text):
         found |= dict.fromkeys(range(*match.span()), ("", ""))
         top, bottom = (unicodedata.normalize("NFKD", part) for part in match.groups())
@@ -97,9 +98,9 @@ def _plain(character: str) -> tuple[str, str]:
     if character.isdecimal():
         return "", str(unicodedata.decimal(character))
     form = unicodedata.decomposition(character).partition(" ")[0]
-    if character in "ºª":
-        return "", character
     plain = "".join(_REPLACEMENTS.get(c, c) for c in unicodedata.normalize("NFKD", character))
+    if character in "ºª" or len(plain) > _LONGEST_EXPANSION:
+        return "", character
     if form == "<fraction>":
         return "", r"\frac{" + plain.replace("/", "}{") + "}"
     return _SCRIPTS.get(form, ""), plain

@@ -1,5 +1,7 @@
 """Declared names that take several tokens: `E_{max}`, `theta^*`, `μ̂`."""
 
+from functools import cached_property
+
 from .tokens import BRACKETS, CLOSERS, Token, closing
 from .vocabulary import LONGEST_WORD, Vocabulary
 
@@ -58,6 +60,17 @@ class _Joiner:
                     symbol = word.renamed("symbol", name)
                     symbol.end, symbol.spaced = self.tokens[end - 1].end, word.spaced and not cut
                     return [word.renamed("word", word.text[:cut]), symbol][not cut :], end
+        return self._name_around_a_power(place)
+
+    def _name_around_a_power(self, place: int) -> tuple[list[Token], int] | None:
+        """`sigma^2_0`."""
+        word, *following = self.tokens[place : place + 2]
+        power = self._script(place + 2) if following and following[0].kind == "^" else None
+        if not power or not power[0].isdigit() or power[1] >= len(self.tokens):
+            return None
+        subscript = self._script(power[1] + 1) if self.tokens[power[1]].kind == "_" else None
+        if subscript and (name := self._declared(word.text + subscript[0])):
+            return [word.renamed("symbol", name), *self.tokens[place + 1 : power[1]]], subscript[1]
         return None
 
     def _declared(self, spelling: str) -> str | None:
@@ -71,7 +84,8 @@ class _Joiner:
 
     def _decorations(self, place: int) -> list[tuple[str, int]]:
         """Ever longer runs of digits, subscripts and marks after a word, and where each ends."""
-        found, suffix, end = [], "", place + 1
+        found: list[tuple[str, int]] = []
+        suffix, end = "", place + 1
         while len(found) < _MOST_DECORATIONS and (step := self._decoration(place, suffix, end)):
             suffix, end = suffix + step[0], step[1]
             found.append((suffix, end))
@@ -113,18 +127,23 @@ class _Joiner:
         star, following = self.tokens[place], self.tokens[place + 1 : place + 2]
         if starred is None:
             return False
+        is_habit = self._has_a_bare_star
         if star.kind == "**":
-            if following and following[0].kind not in ("number", "-", "("):
+            is_of_a_log = any(t.text in ("log", "ln") and not t.module for t in following)
+            if is_of_a_log or (is_habit and any(t.kind != "number" for t in following)):
                 raise self._ambiguous_star(starred, star)
             return False
         if self._cannot_be_a_product(place) or not self._declared(starred):
             return True
-        is_habit = any(map(self._cannot_be_a_product, range(1, len(self.tokens))))
         if is_habit and following[0].spaced:
             return True
         if is_habit or following[0].spaced or following[0].kind == "-":
             raise self._ambiguous_star(starred, star)
         return False
+
+    @cached_property
+    def _has_a_bare_star(self) -> bool:
+        return any(map(self._cannot_be_a_product, range(1, len(self.tokens))))
 
     def _endings(self, stem: str) -> list[str]:
         cuts = range(len(stem) if len(stem) < LONGEST_WORD else 0)

@@ -94,7 +94,7 @@ def _is_worded_as_a_name(
     """`log L(θ)` and `Var(θ̂)` are names. `log(2)` and the `sum_i` of `sum_i=1^n` are not."""
     vocabulary = vocabulary_of(scope)
     kinds = {kind for t in outer if t.kind == "word" for kind, _ in vocabulary.pieces(t.text)}
-    if not words or words[0] in ("e", "pi") and kinds == {"constant"}:
+    if not words or (words[0] in ("e", "pi") and kinds == {"constant"}):
         return False
     if not kinds & {"function", "aggregate"}:
         return True

@@ -24,7 +24,8 @@ def named(tokens: list[Token], scope: Scope) -> list[Token]:
 
 
 def _split(token: Token, vocabulary: Vocabulary) -> list[Token]:
-    if token.typeset and token.text in GREEK and token.text not in vocabulary.declared:
+    is_one_sign = token.typeset and (token.text in GREEK or token.text == "int")
+    if is_one_sign and token.text not in vocabulary.declared:
         return [token.renamed(*_GREEK.get(token.text, ("unknown", token.text)))]
     pieces = vocabulary.pieces(token.text)
     if len(pieces) == 1:

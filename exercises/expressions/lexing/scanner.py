@@ -1,6 +1,8 @@
 """Characters to tokens, before any name is looked up."""
 
 import re
+from collections.abc import Iterator
+from itertools import islice
 
 from ..errors import ReadError
 from ..limits import MAX_LENGTH, MAX_TOKENS
@@ -100,6 +102,7 @@ _WORDS = {letter: name for name, letter in GREEK.items()} | {
     r"\varphi": "phi",
     r"\varepsilon": "epsilon",
     r"\exponentialE": "e",
+    r"\imaginaryI": "i",
     r"\surd": "sqrt",
 }
 
@@ -108,15 +111,14 @@ def scan(text: str) -> list[Token]:
     if len(text) > MAX_LENGTH:
         message = f"This is too long. Keep it within {MAX_LENGTH:,} characters."
         raise ReadError(message, MAX_LENGTH, len(text))
-    tokens = _tokens(text)
+    tokens = list(islice(_tokens(text), MAX_TOKENS + 1))
     if len(tokens) > MAX_TOKENS:
         raise tokens[MAX_TOKENS].error("This is too long. Simplify it.")
     return without_typesetting(tokens) if "\\" in text else tokens
 
 
-def _tokens(text: str) -> list[Token]:
+def _tokens(text: str) -> Iterator[Token]:
     plain, origins = normalize(text)
-    tokens = []
     spaced, module, module_start = False, "", 0
     for match in _TOKEN.finditer(plain):
         kind = match.lastgroup or ""
@@ -130,9 +132,8 @@ def _tokens(text: str) -> list[Token]:
             token = Token(
                 kind, match[0], start, origins[match.end() - 1] + 1, spaced, False, module
             )
-            tokens.append(_identified(token) if kind in ("sign", "one") else token)
+            yield _identified(token) if kind in ("sign", "one") else token
             spaced, module = False, ""
-    return tokens
 
 
 def _identified(token: Token) -> Token:

@@ -57,4 +57,8 @@ def _stacked_to_script(tokens: list[Token], place: int) -> None:
     if middle < len(tokens) and tokens[middle].kind == "{":
         end = closing(tokens, middle)
         sign = tokens[place].renamed(_SCRIPTS[tokens[place].text], "")
-        tokens[place : end + 1] = [*tokens[middle + 1 : end], sign, *tokens[place + 1 : middle]]
+        stacked = [*tokens[middle + 1 : end], sign, *tokens[place + 1 : middle]]
+        whole = sign.start, tokens[min(end, len(tokens) - 1)].end
+        for token in stacked:  # Reordered, they can only point at the whole.
+            token.start, token.end = whole
+        tokens[place : end + 1] = stacked

@@ -30,12 +30,14 @@ _BUILT_IN: dict[str, Meaning] = {
     "hat": ("hat", "hat"),
 }
 
+_KEYWORDS = "and or not if then else for in to from of over"
 # These are never found inside a longer word.
 _WHOLE_WORDS: dict[str, Meaning] = {
-    **{word: (word, word) for word in "and or not if then else for in to from of over".split()},
+    **{word: (word, word) for word in _KEYWORDS.split()},
     **dict.fromkeys(("when", "whenever", "provided"), ("if", "if")),
     **dict.fromkeys(("otherwise", "elsewhere", "ow"), ("else", "otherwise")),
     **dict.fromkeys(("sort", "sorted"), ("sort", "sort")),
+    **dict.fromkeys(("int", "as.integer"), ("indicator", "ind")),
     "times": ("×", "times"),
     "percent": ("%", "percent"),
     "forall": ("forall", "forall"),
@@ -106,6 +108,7 @@ class Vocabulary:
         functions = ("log", "exp", "sqrt", "sum", "prod", "mean", "median", "max", "min", "abs")
         by_folded = {name.lower(): name for name in (*functions, "e", "pi", *known)}
         close = get_close_matches(word.lower()[:LONGEST_WORD], by_folded, n=1, cutoff=0.7)
+        close = close or [name for name in by_folded if len(word) > 2 and name.startswith(word)]
         if close:
             return f"Did you mean {symbol_text(by_folded[close[0]])}?"
         if len(variables) == 1 and (len(word) == 1 or word in GREEK):
@@ -127,7 +130,7 @@ def _of_the_sample(scope: Scope) -> dict[str, Meaning]:
 def _spellings(variables: tuple[str, ...]) -> dict[str, str]:
     """Each way to write a declared name once its underscores and braces are gone."""
     exact = {name.replace("_", ""): name for name in variables}
-    others = {}
+    others: dict[str, str] = {}
     for spelling, name in exact.items():
         if marked := _MARKED.fullmatch(spelling):
             stem, number, mark = marked.groups()
