@@ -55,6 +55,9 @@ def _crossings(
     alive = alive[np.argsort(batch.sizes[alive], kind="stable")][:60]
     differs = signatures[:, alive, None] != signatures[:, None, :]
     is_single = (differs.sum(axis=0) == 1) & ~np.isnan(values)
+    for column in batch.values.values():
+        if not (column % 1).any():  # Between two whole numbers there may be no case.
+            is_single &= column[alive, None] == column
     is_sibling = trials.group_of[alive, None] == trials.group_of
     # Between two discrete samples there is no sample.
     may_move_sample &= bool((batch.observations % 1).any()) or not len(batch.observations)

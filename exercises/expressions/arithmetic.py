@@ -8,7 +8,7 @@ from functools import lru_cache, partial
 import numpy as np
 from mpmath import libmp
 
-from . import wide
+from . import doubles, wide
 from .doubles import Values
 from .functions import FUNCTIONS
 from .wide import Wide
@@ -32,7 +32,7 @@ def _as_doubles(values: Values) -> Values:
 
 
 DOUBLES = Arithmetic(
-    number=lru_cache(maxsize=1024)(np.float64),
+    number=doubles.number,
     constants={"pi": np.float64(np.pi), "e": np.float64(np.e), "inf": np.float64(np.inf)},
     functions={name: function.double for name, function in FUNCTIONS.items()},
     reductions={

@@ -1,6 +1,7 @@
 """The functions on arrays of doubles whose conventions differ from NumPy's."""
 
 from collections.abc import Callable
+from decimal import Decimal
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -33,8 +34,39 @@ def power(base: Values, exponent: Values) -> Values:
     return result
 
 
+def _report_out_of_range() -> None:
+    """Overflow on purpose. SciPy and `float` leave the range of doubles without telling NumPy."""
+    np.multiply(1e300, 1e300)
+
+
+def number(value: Decimal) -> Values:
+    if abs(value.adjusted()) > 300:
+        _report_out_of_range()
+    return np.float64(float(value))
+
+
+def _watched(function: Callable[..., Values]) -> Callable[..., Values]:
+    def watched(*arguments: Values) -> Values:
+        result = function(*arguments)
+        if np.isinf(result).any() if result.ndim else abs(result) == np.inf:
+            _report_out_of_range()
+        return result
+
+    return watched
+
+
+gamma = _watched(special.gamma)
+choose = _watched(special.binom)
+
+
 def factorial(value: Values) -> Values:
-    return special.gamma(value + 1)
+    return gamma(value + 1)
+
+
+def normal_cdf(value: Values) -> Values:
+    if (value < -37).any():
+        _report_out_of_range()
+    return special.ndtr(value)
 
 
 def comparison(holds: Callable[[Values, Values], Values]) -> Callable[[Values, Values], Values]:

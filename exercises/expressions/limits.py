@@ -6,7 +6,7 @@ from .tree import Expression
 
 MAX_LENGTH = 2000
 MAX_TOKENS = 800
-MAX_NESTING = 30
+MAX_NESTING = 20  # Each level takes up to 26 frames of Python's stack.
 MAX_NODES = 600
 MAX_HEIGHT = 100
 MAX_NESTED_AGGREGATES = 5

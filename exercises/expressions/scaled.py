@@ -89,6 +89,12 @@ def _gamma(value: Values) -> Values:
     return np.where(value > 170, large, _packed(special.gamma(value)))
 
 
+def _choose(total: Values, chosen: Values) -> Values:
+    plain = special.binom(total, chosen)
+    logarithm = -np.log1p(total) - special.betaln(total - chosen + 1, chosen + 1)
+    return np.where(plain == np.inf, _exp2(logarithm / _LOG_2), _packed(plain))
+
+
 def _sum(terms: Values, starts: Values) -> Values:
     scales = np.maximum.reduceat(_scale(terms), starts)
     each = scales.repeat(np.diff(starts, append=len(terms)))
@@ -139,6 +145,8 @@ SCALED = Arithmetic(
         "log": _log,
         "gamma": lambda value: _gamma(_to_doubles(value)),
         "factorial": lambda value: _gamma(_to_doubles(value) + 1),
+        "choose": lambda total, chosen: _choose(_to_doubles(total), _to_doubles(chosen)),
+        "Phi": lambda value: _exp2(special.log_ndtr(_to_doubles(value)) / _LOG_2),
         "where": lambda test, a, b: np.where(np.isnan(test), test, np.where(test != 0, a, b)),
     },
     reductions={

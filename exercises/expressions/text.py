@@ -38,7 +38,7 @@ class _Printer:
         if function == "pow":
             base, exponent = (self.text(argument, Level.ATOM) for argument in arguments)
             # In sum(x_i - 1)^2 and log(1 - p)^n, the power could belong inside.
-            is_unclear = base.startswith(("sum(", "log(")) and " " in base
+            is_unclear = base.startswith(("sum(", "log(")) and not set(base).isdisjoint(" */")
             return f"({base})^{exponent}" if is_unclear else f"{base}^{exponent}"
         if function in COMPARISONS:
             sides = (self.text(argument, Level.SUM) for argument in arguments)

@@ -52,8 +52,16 @@ def _is_huge(value: Wide) -> bool:
     return _bits(value) > _LARGEST_BITS if _is_ordinary(value) else bool(value.context.isinf(value))
 
 
+def _snapped(value: Wide) -> Wide:
+    """The whole number that a value is, but for rounding noise. Otherwise the value."""
+    if not _is_ordinary(value):
+        return value
+    nearest = value.context.nint(value)
+    return value if subtract(value, nearest) else nearest
+
+
 def _is_pole(value: Wide) -> bool:
-    return bool(value <= 0 and value.context.isint(value))
+    return bool(value <= 0 and value.context.isint(_snapped(value)))
 
 
 def _fixed(routine: Callable[..., Any], value: Wide) -> Wide:
@@ -89,6 +97,7 @@ def power(base: Wide, exponent: Wide) -> Wide:
         return NAN
     if not exponent or base == 1:
         return base.context.one
+    exponent = _snapped(exponent) if base < 0 else exponent
     is_whole = base.context.isint(exponent)
     if is_whole and _is_ordinary(base) and _bits(exponent) + _bits(base).bit_length() < 40:
         return base ** int(exponent)
@@ -105,7 +114,9 @@ def exp(value: Wide) -> Wide:
 
 
 def log(value: Wide) -> Wide:
-    return NAN if value < 0 else _fixed(libmp.mpf_log, value)
+    if value < 0:
+        return NAN
+    return _fixed(libmp.mpf_log, value) if subtract(value, value.context.one) else value - value
 
 
 def sqrt(value: Wide) -> Wide:
@@ -131,10 +142,7 @@ def sign(value: Wide) -> Wide:
 
 
 def floor(value: Wide) -> Wide:
-    if not _is_ordinary(value):
-        return value
-    nearest = value.context.nint(value)
-    return value.context.floor(value) if subtract(value, nearest) else nearest
+    return value.context.floor(_snapped(value))
 
 
 def ceil(value: Wide) -> Wide:

@@ -39,6 +39,18 @@ def _radical(parser: Parser) -> Expression:
     return call("pow", value, call("div", ONE, degree)) if degree else call("sqrt", value)
 
 
+def at_raised_root(parser: Parser) -> bool:
+    """`ⁿ√`."""
+    return parser.at("^", "{") and parser.peek(3).kind == "}" and parser.peek(4).text == "sqrt"
+
+
+def raised_root(parser: Parser) -> Expression:
+    parser.take()
+    degree, start = parser.atom(), parser.place
+    parser.take()
+    return call("pow", _operand(parser, start), call("div", ONE, degree))
+
+
 def _exponent_on_the_name(parser: Parser) -> Expression | None:
     """The 2 of `log^2 x`. An exponent of -1 would mean the inverse function."""
     caret = parser.accept("^")
@@ -120,7 +132,7 @@ def _value_and_base(parser: Parser, start: int) -> tuple[Expression, Expression]
 
 def _check_power_after(parser: Parser, start: int, value: Expression) -> None:
     """`log(1-θ)^(n-k)` is how many students write the log of a power."""
-    is_needed_bracket = parser.peek(-1).kind == ")" and is_call(value, "add", "sub")
+    is_needed_bracket = parser.peek(-1).kind == ")" and is_call(value, "add", "sub", "mul", "div")
     if not (is_needed_bracket and parser.next.kind == "^"):
         return
     mark = parser.mark()

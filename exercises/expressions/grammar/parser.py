@@ -59,6 +59,8 @@ class Parser(Cursor):
 
     def atom(self) -> Expression:
         read = _ATOMS.get(self.next.kind)
+        if read is None and calls.at_raised_root(self):
+            return calls.raised_root(self)
         if read is None:
             raise self.missing()
         return read(self)

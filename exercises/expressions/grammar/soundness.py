@@ -8,13 +8,13 @@ from .offsets import split_offset
 
 
 def check_aggregates(tree: Expression, length: int) -> None:
-    outermost = [node for node in walk(tree) if isinstance(node, Aggregate)]
-    for aggregate in outermost:
-        if not aggregate.is_whole and _leaves_the_sample(aggregate):
+    aggregates = [node for node in walk(tree) if isinstance(node, Aggregate)]
+    for aggregate in aggregates:
+        if _leaves_the_sample(aggregate):
             raise ReadError(
                 "These limits run past the sample. The observations are x_1 to x_n.", 0, length
             )
-    if len(outermost) > 1 and _nodes_in_double_sums(tree, 0, length) > MAX_NODES_IN_DOUBLE_SUMS:
+    if len(aggregates) > 1 and _nodes_in_double_sums(tree, 0, length) > MAX_NODES_IN_DOUBLE_SUMS:
         raise ReadError("There is too much inside these double sums. Simplify them.", 0, length)
 
 

@@ -145,6 +145,10 @@ def _check_juxtaposition(parser: Parser, items: list[Item], place: int) -> None:
         last = parser.source(right.start, end)
         under = parser.source(left.start, end)
         raise parser.ambiguous(start, f"({top}/{bottom})*{last}", f"{top}/({under})", end)
+    token = parser.tokens[right.start]
+    if left.tree == ONE and token.kind == "symbol" and token.spaced:  # A PDF's idea of 1/n.
+        rest = parser.source(right.start, right.after.place)
+        raise parser.ambiguous(left.start, f"1/{rest}", f"1*{rest}", right.after.place)
     if not is_indicator(right.tree):
         _check_number_after(parser, left, right)
 
@@ -161,7 +165,7 @@ def _check_number_after(parser: Parser, left: Item, right: Item) -> None:
     is_mixed = is_after_number and previous.text.isdigit() and token.kind == "frac"
     is_mixed = is_mixed and all(isinstance(part, Number) for part in children(right.tree))
     is_coefficient = token.spaced and following.kind in _AFTER_A_COEFFICIENT
-    is_product = previous.kind == "}" or following.kind == "^" or is_coefficient
+    is_product = previous.kind == "}" or following.kind in ("^", "!") or is_coefficient
     if is_mixed or (token.kind == "number" and not is_product):
         end = right.after.place
         one, two = parser.source(left.start, right.start), parser.source(right.start, end)

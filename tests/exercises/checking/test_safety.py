@@ -33,13 +33,22 @@ def test_extreme_answers_get_a_verdict():
     [
         ("1" * 2001, "2,000 characters"),
         ("1+" * 500 + "1", "too long"),
-        ("(" * 31 + "1" + ")" * 31, "nested too deeply"),
+        ("(" * 21 + "1" + ")" * 21, "nested too deeply"),
         ("1+" * 200 + "1", "too many terms"),
         ("9^9^9^9", "too large"),
     ],
 )
 def test_past_a_limit_the_message_says_so(answer, words):
     assert words in check_number(answer, "1").message
+
+
+def test_the_deepest_answer_leaves_room_on_the_stack_for_a_web_server():
+    answer = "pow(1," * 19 + "sum(" + "+".join(["x_i"] * 97) + ")" * 20
+
+    def from_depth(depth):
+        return from_depth(depth - 1) if depth else check_formula(answer, "n", sample="real")
+
+    assert "too many terms" in from_depth(120).message
 
 
 def test_a_huge_factorial_is_merely_wrong():
