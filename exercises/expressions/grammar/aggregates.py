@@ -137,7 +137,7 @@ def _call(parser: Parser, token: Token, mark: Mark) -> Expression:
         name = parser.shown(token)
         raise parser.error_from(mark.place, f"{name} needs something to act on, as in {name}(x).")
     token = summaries.with_divisor(token, given.keywords.get("ddof"))
-    if len(given.items) > 1:
+    if len(given.items) > 1 or given.items[0].tree is ellipsis.DOTS:
         return _of_several(parser, token, given, mark)
     body = given.items[0].tree
     if not given.spans:

@@ -37,6 +37,10 @@ def placeholder(letter: str) -> str:
     return "#" + letter
 
 
+def is_placeholder(name: str) -> bool:
+    return name.startswith("#")
+
+
 class Cursor:
     def __init__(self, tokens: list[Token], text: str, scope: Scope) -> None:
         self.text = text

@@ -10,7 +10,7 @@ from ..traversal import walk
 from ..tree import ONE, SIZE, ZERO, Call, Expression, Number, Symbol, call
 from . import conditions, numbers
 from .binding import WHOLE, Range
-from .cursor import INDEX_LETTERS, placeholder
+from .cursor import INDEX_LETTERS, is_placeholder, placeholder
 from .offsets import LARGEST_OFFSET, shifted
 
 if TYPE_CHECKING:
@@ -105,15 +105,9 @@ def _bare_limit(parser: Parser, may_go_on: bool = True) -> Expression:
         limit: Expression = numbers.single(parser)
     else:
         limit = Symbol(parser.take().text) if parser.next.text == "n" else parser.atom()
-    sign = parser.next
-    if (
-        may_go_on
-        and sign.kind in ("+", "-")
-        and not sign.spaced
-        and parser.peek(1).kind == "number"
-    ):
-        parser.take()
-        limit = call("add" if sign.kind == "+" else "sub", limit, numbers.single(parser))
+    has_offset = parser.next.kind in ("+", "-") and parser.peek(1).kind == "number"
+    if may_go_on and has_offset and not parser.next.spaced:
+        limit = call("add" if parser.take().kind == "+" else "sub", limit, numbers.single(parser))
     return _checked(parser, limit, start)
 
 
@@ -127,16 +121,18 @@ def _limit(parser: Parser) -> Expression:
 def _checked(parser: Parser, limit: Expression, start: int) -> Expression:
     """Limits stay near n, so that no answer takes long to evaluate."""
     parser.bounded(limit, start)
-    is_modest = all(
-        node.value <= LARGEST_OFFSET if isinstance(node, Number)
-        else node.function in _IN_LIMITS if isinstance(node, Call)
-        else isinstance(node, Symbol) and (node == SIZE or node.name.startswith("#"))
-        for node in walk(limit)
-    )  # fmt: skip
-    if not is_modest:
+    if not all(map(_is_modest, walk(limit))):
         message = f"{parser.source(start)} cannot be a limit here. Count from 1 to n."
         raise parser.error_from(start, message)
     return limit
+
+
+def _is_modest(node: Expression) -> bool:
+    if isinstance(node, Number):
+        return node.value <= LARGEST_OFFSET
+    if isinstance(node, Symbol):
+        return node == SIZE or is_placeholder(node.name)
+    return isinstance(node, Call) and node.function in _IN_LIMITS
 
 
 def _accept_through(parser: Parser) -> bool:

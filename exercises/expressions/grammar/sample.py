@@ -8,7 +8,7 @@ from ..lexing.tokens import BRACKETS, Token
 from ..traversal import free_symbols
 from ..tree import ONE, RUNNING, SIZE, Aggregate, Expression, Observation, Symbol
 from . import binding, numbers, powers, ranges
-from .cursor import INDEX_LETTERS, WHOLE_SAMPLE, Mark
+from .cursor import INDEX_LETTERS, WHOLE_SAMPLE, Mark, is_placeholder
 from .offsets import shifted, split_offset
 
 if TYPE_CHECKING:
@@ -41,29 +41,28 @@ def element(parser: Parser) -> Expression:
 
 def _run_together(parser: Parser, token: Token) -> Expression | None:
     """`x1`, `xi`, `xn`, `xmax`, `x[i]` and `x(i)`."""
-    following = parser.next
-    if following.kind == "number" or following.text in ("n", *INDEX_LETTERS):
-        is_declared = following.kind == "symbol" and following.text != "n"
-        if parser.at("number", "unknown") and parser.peek(1).text in INDEX_LETTERS:
-            raise parser.peek(1).error("A power may have been lost here. For a square, type x_i^2.")
-        return None if is_declared else Observation(_short_position(parser, token))
+    following, after = parser.next, parser.peek(1)
+    if following.kind == "number" and after.kind == "unknown" and after.text in INDEX_LETTERS:
+        raise after.error("A power may have been lost here. For a square, type x_i^2.")
+    is_index = following.kind == "unknown" and following.text in INDEX_LETTERS
+    if is_index or following.kind == "number" or following.text == "n":
+        return Observation(_short_position(parser, token))
     if following.kind == "[":
         return Observation(_in_square_brackets(parser, token, _language(parser)))
-    if following.text in _NAMED_STATISTICS and parser.peek(1).kind not in (
-        *BRACKETS,
-        "_",
-        "sample",
-    ):
+    if following.text in _NAMED_STATISTICS and after.kind not in (*BRACKETS, "_", "sample"):
         return Aggregate(parser.take().text, RUNNING)
     if following.kind == "(" and parser.peek(2).kind == ")":
-        inside = parser.peek(1)
-        if inside.kind == "unknown":
-            return Observation(parser.bracketed(lambda: _short_position(parser, token)))
-        if inside.text == "n" or inside.text.isdigit():
-            start = parser.place - 1
-            parser.bracketed(parser.take)
-            ordered, plain = f"X_({inside.text}) in sorted order", f"X_{inside.text} as observed"
-            raise parser.ambiguous(start, ordered, plain)
+        return _in_round_brackets(parser, token)
+    return None
+
+
+def _in_round_brackets(parser: Parser, token: Token) -> Expression | None:
+    start, inside = parser.place - 1, parser.peek(1)
+    if inside.kind == "unknown":
+        return Observation(parser.bracketed(lambda: _short_position(parser, token)))
+    if inside.text == "n" or inside.text.isdigit():
+        ordered, plain = f"X_({inside.text}) in sorted order", f"X_{inside.text} as observed"
+        raise parser.ambiguous(start, ordered, plain, start + 4)
     return None
 
 
@@ -116,7 +115,7 @@ def _position(parser: Parser, token: Token) -> Expression:
 def _worked_out_position(parser: Parser) -> Expression:
     start = parser.place
     position = parser.bounded(parser.sum(), start)
-    if any(name != "n" and not name.startswith("#") for name in free_symbols(position)):
+    if any(name != "n" and not is_placeholder(name) for name in free_symbols(position)):
         raise parser.error_from(start, "A subscript of x is an index, a number or n, as in x_i.")
     return position
 

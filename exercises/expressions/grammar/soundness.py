@@ -3,12 +3,16 @@
 from ..errors import ReadError
 from ..limits import MAX_NODES_IN_DOUBLE_SUMS
 from ..traversal import children, reach, walk
-from ..tree import SIZE, Aggregate, Expression, Index, Observation
+from ..tree import SIZE, Aggregate, Expression, Index, Observation, Symbol
+from .cursor import is_placeholder
 from .offsets import split_offset
 
 
 def check_aggregates(tree: Expression, length: int) -> None:
-    aggregates = [node for node in walk(tree) if isinstance(node, Aggregate)]
+    nodes = list(walk(tree))
+    if any(isinstance(node, Symbol) and is_placeholder(node.name) for node in nodes):
+        raise ReadError("An index is used in its own limits. Count from 1 to n.", 0, length)
+    aggregates = [node for node in nodes if isinstance(node, Aggregate)]
     for aggregate in aggregates:
         if _leaves_the_sample(aggregate):
             raise ReadError(

@@ -9,6 +9,7 @@ from .vocabulary import vocabulary_of
 
 _CONSTANT_WORDS = frozenset({"const", "constant", "constants", "cst", "cte", "c", "k"})
 _OF_A_LIKELIHOOD = frozenset({"l", "ell", "lik", "likelihood", "loglik", "loglikelihood"})
+_QUANTIFIERS = frozenset({"all", "each", "every"})
 _OF_A_RATIO = ("d", "partial", "hat")
 _LAST_RANGE = re.compile(
     r"(?: ,| (?:, )?(?:for|from|over|where))(?: [ijk] (?:=|in|from))? 1"
@@ -28,11 +29,7 @@ def unframed(tokens: list[Token], scope: Scope) -> list[Token]:
 
 def _without_last_range(tokens: list[Token]) -> list[Token]:
     """`sum(x_i), i = 1..n` ends by saying what is assumed anyway."""
-    if (
-        not tokens
-        or tokens[-1].text != "n"
-        or any(t.text in ("all", "each", "every") for t in tokens)
-    ):
+    if not tokens or tokens[-1].text != "n" or _QUANTIFIERS & {token.text for token in tokens}:
         return tokens
     tail = " ".join("…" if token.kind == "dots" else token.text for token in tokens[-14:])
     match = _LAST_RANGE.search(tail)
@@ -119,13 +116,18 @@ def without_constant(tokens: list[Token], scope: Scope, allowed: bool) -> list[T
         is_term = (place == 0 or tokens[place - 1].kind in ("+", "-")) and (
             tokens[end].kind in ("+", "-") if end < len(tokens) else place > 0
         )
-        if is_term and token.text not in scope.variables:
+        if is_term and not _is_declared(tokens[place:end], scope):
             if not allowed:
                 raise token.error(
                     f"This answer needs all of its terms. Write out what {token.text} stands for."
                 )
             return without_constant(tokens[: max(place - 1, 0)] + tokens[end:], scope, allowed)
     return tokens
+
+
+def _is_declared(tokens: list[Token], scope: Scope) -> bool:
+    spelling = "".join(token.text for token in tokens if token.kind in ("word", "number"))
+    return spelling.lower() in map(str.lower, vocabulary_of(scope).declared)
 
 
 def _end_of_constant(tokens: list[Token], place: int) -> int:
