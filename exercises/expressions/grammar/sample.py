@@ -95,7 +95,7 @@ def _subscripted(parser: Parser, token: Token) -> Expression:
 def _in_subscript_braces(parser: Parser, token: Token) -> Expression:
     start = parser.place
     is_wrapped = parser.fills_its_brackets(start)
-    if (is_wrapped and parser.next.kind != "{") or parser.next.text in _NAMED_STATISTICS:
+    if (is_wrapped and parser.next.kind in ("(", "[")) or parser.next.text in _NAMED_STATISTICS:
         return _subscripted(parser, token)
     position = _position(parser, token)
     if not parser.accept(":"):
