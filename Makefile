@@ -18,6 +18,7 @@ lint: .venv/with-lint .venv/with-test
 
 bench: .venv/with-bench
 	$(BIN)/python -m benchmarks.requests
+	$(BIN)/python -m benchmarks.checking
 
 # For maintainers; needs uv.
 lock:

@@ -17,7 +17,13 @@ from django_htmx.http import HttpResponseClientRedirect
 from courseapp.accounts.models import signed_in_user
 from courseapp.assignments import answering, drawing, grading
 from courseapp.assignments.models import Variant
-from courseapp.assignments.presenting import page_of, part_context, points_context, problem_context
+from courseapp.assignments.presenting import (
+    element_id,
+    page_of,
+    part_context,
+    points_context,
+    problem_context,
+)
 from courseapp.assignments.unsent import Unsent, hold, typed_in
 from courseapp.assignments.work import Work
 
@@ -104,7 +110,7 @@ def _show_part(
     if not _is_htmx(request):
         if unsent:
             hold(request, work.variant.pk, unsent)
-        return redirect(f"{page_of(work.variant)}#part-{work.variant.pk}-{part_id}")
+        return redirect(f"{page_of(work.variant)}#{element_id(work, part_id)}")
     others = set(request.POST.getlist("_shown")) - {part_id}
     parts = [part_context(work, p, unsent) for p in work.parts if p.question.id not in others]
     return render(request, "assignments/answered.html", {**points_context(work), "parts": parts})

@@ -49,7 +49,7 @@ def part_context(work: Work, part: Part, unsent: Unsent | None = None) -> dict[s
     return {
         "state": part,
         "question": question,
-        "id": f"part-{work.variant.pk}-{question.id}",
+        "id": element_id(work, question.id),
         "url": reverse("answer", args=[work.variant.pk, question.id]),
         "answer": answer,
         "notice": notice,
@@ -70,6 +70,10 @@ def shown_answer(question: Question, submission: Submission) -> ShownAnswer:
         return ShownAnswer(submission, [], [submission.answer[VALUE]])
     typed = [f"{name} = {submission.answer.get(name, '')}" for name in question.fields]
     return ShownAnswer(submission, [], typed)
+
+
+def element_id(work: Work, part_id: str) -> str:
+    return f"part-{work.variant.pk}-{part_id}"
 
 
 def page_of(variant: Variant) -> str:

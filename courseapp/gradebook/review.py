@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from courseapp.assignments.models import Assignment, Verdict
-from courseapp.assignments.presenting import ShownAnswer, shown_answer
+from courseapp.assignments.presenting import ShownAnswer, element_id, shown_answer
 from courseapp.assignments.progress import ProblemStanding, problem_standings
 from courseapp.assignments.work import Part, Work
 from courseapp.courses.models import Enrolment
@@ -15,9 +15,14 @@ logger = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class PartReview:
+    id: str  # unique on the page
     state: Part
     answers: list[ShownAnswer]
     key: str  # Markdown
+
+    @property
+    def last_try(self) -> dict[str, str]:
+        return self.state.tries[-1].answer if self.state.tries else {}
 
 
 @dataclass(frozen=True)
@@ -49,6 +54,7 @@ def _parts(work: Work) -> list[PartReview]:
     keys = _keys(work)
     return [
         PartReview(
+            element_id(work, part.question.id),
             part,
             [shown_answer(part.question, each) for each in part.submissions],
             keys.get(part.question.id, ""),

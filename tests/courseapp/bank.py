@@ -3,6 +3,19 @@
 FIRST_HINT = "Share one between two."
 SECOND_HINT = "It lies between 0.4 and 0.6."
 
+WAITING_TIMES = """
+title = "Waiting times"
+statement = "The times @{sample} are exponential."
+
+[model]
+distribution = "Exponential(rate=theta)"
+parameters = { theta = "(0, inf)" }
+
+[sample]
+size = 12
+truth = { theta = { between = [0.02, 0.05] } }
+"""
+
 EXERCISES = {
     "half": f"""
 title = "A fair coin"
@@ -14,24 +27,17 @@ prompt = "What is the chance of heads?"
 key = "1/2"
 hints = [{{ text = "{FIRST_HINT}", cost = 0.25 }}, {{ text = "{SECOND_HINT}", cost = 0.25 }}]
 """,
-    "waiting-times": """
-title = "Waiting times"
-statement = "The times @{sample} are exponential."
-
-[model]
-distribution = "Exponential(rate=theta)"
-parameters = { theta = "(0, inf)" }
-
-[sample]
-size = 12
-truth = { theta = { between = [0.02, 0.05] } }
-
+    "waiting-times": f"""{WAITING_TIMES}
 [[part]]
 ask = "estimator"
 key = "1/xbar"
 
 [[part]]
 ask = "estimate"
+""",
+    "by-hand": f"""{WAITING_TIMES}
+[[part]]
+ask = "maximize"
 """,
     "primes": """
 title = "Primes"

@@ -103,3 +103,11 @@ def test_a_waiting_answer_counts_once_graded_even_after_the_deadline(
 )
 def test_points_round_half_up_to_hundredths(possible, credit, written):
     assert format_points(points_earned(Decimal(possible), Decimal(credit))) == written
+
+
+def test_a_cell_shows_the_picture_that_was_fitted_by_hand(assign, open_sheet, student, staff_page):
+    sheet = open_sheet(assign("by-hand"))
+    sheet.post("answer", "maximize", theta="0.0321")
+    page = staff_page("student_work", student.pk, "homework")
+    assert "<likelihood-picture" in page
+    assert 'value="0.0321"' in page
