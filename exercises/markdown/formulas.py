@@ -10,6 +10,7 @@ from html import escape
 
 _OPEN, _CLOSE = "\ue000", "\ue001"  # from Unicode's private use area
 _PLACEHOLDER = re.compile(f"{_OPEN}([0-9]+){_CLOSE}")
+_PUNCTUATED = re.compile(rf"(\(?){_PLACEHOLDER.pattern}([.,;:!?)]*)")
 
 _SAME_PARAGRAPH = r"(?!\n[ \t>]*\n)"
 _TOKEN = re.compile(
@@ -33,7 +34,14 @@ _QUOTE_MARKS = re.compile(r"[ \t]*(?:>[ \t]*)*")
 @dataclass(frozen=True)
 class _Formula:
     source: str
-    html: str
+    tex: str  # escaped for HTML
+    is_displayed: bool
+
+    def html(self, before: str, after: str) -> str:
+        """Punctuation goes inside the span, so that a line never breaks between them."""
+        if self.is_displayed:
+            return rf'{before}<span class="math display">\[{self.tex}\]</span>{after}'
+        return rf'<span class="math">{before}\({self.tex}\){after}</span>'
 
 
 class Formulas:
@@ -44,7 +52,7 @@ class Formulas:
         self.shielded = self._lift(re.sub(f"[{_OPEN}{_CLOSE}]", "", text.replace("\r\n", "\n")))
 
     def as_math(self, html: str) -> str:
-        return _PLACEHOLDER.sub(lambda match: self._found[int(match[1])].html, html)
+        return _PUNCTUATED.sub(lambda m: self._found[int(m[2])].html(m[1], m[3]), html)
 
     def as_text(self, html: str) -> str:
         """For code and attributes, where a formula is not typeset."""
@@ -63,10 +71,11 @@ class Formulas:
         return "".join(pieces) + text[position:]
 
     def _replace(self, match: re.Match[str]) -> str:
-        html = _html(match)
-        if html is None:
+        displayed = match["dollars"] or match["brackets"] or match["environment"]
+        tex = displayed or match["dollar"] or match["parentheses"]
+        if not tex:
             return match[0]
-        self._found.append(_Formula(match[0], html))
+        self._found.append(_Formula(match[0], _escaped(tex, match), bool(displayed)))
         return f"{_OPEN}{len(self._found) - 1}{_CLOSE}"
 
 
@@ -77,14 +86,6 @@ def _is_price(match: re.Match[str]) -> bool:
         return False
     follows = match.string[match.end() : match.end() + 1]
     return follows.isdigit() or _PRICE_THEN_WORDS.fullmatch(inside) is not None
-
-
-def _html(match: re.Match[str]) -> str | None:
-    if tex := match["dollar"] or match["parentheses"]:
-        return rf'<span class="math">\({_escaped(tex, match)}\)</span>'
-    if tex := match["dollars"] or match["brackets"] or match["environment"]:
-        return rf'<span class="math display">\[{_escaped(tex, match)}\]</span>'
-    return None
 
 
 def _escaped(tex: str, match: re.Match[str]) -> str:

@@ -9,7 +9,8 @@ from exercises.markdown import render_inline, render_markdown
 
 
 def formulas(text):
-    found = re.findall(r'class="math[^"]*">\\[(\[](.*?)\\[)\]]</span>', render_markdown(text), re.S)
+    pattern = r'class="math[^"]*">\\[(\[](.*?)\\[)\]]\.?</span>'
+    found = re.findall(pattern, render_markdown(text), re.S)
     return [unescape(tex) for tex in found]
 
 
@@ -55,6 +56,10 @@ def test_prices_code_and_addresses_stay_text(text):
 
 def test_a_formula_with_bars_leaves_the_table_whole():
     assert render_markdown("| f | g |\n|---|---|\n| $|x|$ | 1 |").count("<td>") == 2
+
+
+def test_punctuation_stays_with_its_formula():
+    assert render_inline("so ($x$).") == 'so <span class="math">(\\(x\\)).</span>'
 
 
 def test_a_displayed_formula_does_not_break_its_paragraph():
