@@ -134,6 +134,9 @@ def student_requests(student, item, product, floor):
     yield "Submit a formula", call(product, answer, formula | others), post
     yield "View it with feedback", call(product, page), get
     yield "Assignment", call(product, reverse("assignment", args=[course, "mle-homework"])), get
+    lecture = reverse("lecture", args=[course, student.course.lectures.first().slug])
+    yield "A lecture, first visit", call(product, lecture), get
+    yield "The lecture again", call(product, lecture), get
     yield "Home", call(product, reverse("home")), get
 
 

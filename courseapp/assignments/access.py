@@ -1,6 +1,6 @@
 """What a person may do now. Every page and action asks here."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Literal
 
@@ -22,6 +22,10 @@ class Access:
     attempts: int | None = None  # for each part; None is no limit
 
 
+FREE_PRACTICE = Access("open", can_view=True, can_answer=True, is_released=True)
+WITHHELD_PRACTICE = Access("upcoming", can_view=False, can_answer=False, is_released=False)
+
+
 def access_to(assignment: Assignment, enrolment: Enrolment, now: datetime) -> Access:
     phase = _phase(assignment, now)
     staff = enrolment.is_staff  # staff may try anything out; their work is in no gradebook
@@ -36,11 +40,10 @@ def access_to(assignment: Assignment, enrolment: Enrolment, now: datetime) -> Ac
 
 def access_to_variant(variant: Variant, now: datetime) -> Access:
     if variant.item is None:
-        free = _is_free(variant, now)
-        return Access("open", can_view=free, can_answer=free, is_released=free)
+        return FREE_PRACTICE if _is_free(variant, now) else WITHHELD_PRACTICE
     access = access_to(variant.item.assignment, variant.enrolment, now)
     if access.is_released and not _is_free(variant, now):
-        return Access(access.phase, access.can_view, access.can_answer, False, access.attempts)
+        return replace(access, is_released=False)
     return access
 
 

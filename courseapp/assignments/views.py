@@ -10,7 +10,7 @@ from django.views.decorators.http import require_safe
 
 from courseapp.accounts.models import signed_in_user
 from courseapp.assignments.access import access_to, practice_bank
-from courseapp.assignments.drawing import graded_variant, practice_variant
+from courseapp.assignments.drawing import graded_variant, open_practice
 from courseapp.assignments.models import Assignment, Variant
 from courseapp.assignments.presenting import page_of, problem_context
 from courseapp.assignments.progress import problem_standings, standing_in
@@ -74,9 +74,11 @@ def practice(request: HttpRequest, course_id: int) -> HttpResponse:
 
 @require_safe
 def practice_problem(request: HttpRequest, course_id: int, slug: str) -> HttpResponse:
-    enrolment, now = enrolment_in(request, course_id), timezone.now()
-    exercise = get_object_or_404(practice_bank(enrolment, now), slug=slug)
-    context = problem_context(request, Work(practice_variant(enrolment, exercise), now))
+    enrolment = enrolment_in(request, course_id)
+    work = open_practice(enrolment, [slug], timezone.now()).get(slug)
+    if work is None:
+        raise Http404
+    context = problem_context(request, work)
     return render(request, "assignments/practice_page.html", {**context, "enrolment": enrolment})
 
 

@@ -9,7 +9,7 @@ from decimal import Decimal
 from django.db import transaction
 from django.http import Http404
 
-from courseapp.assignments.access import access_to_variant
+from courseapp.assignments.access import Access, access_to_variant
 from courseapp.assignments.models import Submission, Variant, Verdict
 from courseapp.assignments.scores import update_score
 from exercises.parts.forms import Hint, Question
@@ -54,10 +54,10 @@ class Part:
 
 
 class Work:
-    def __init__(self, variant: Variant, now: datetime) -> None:
+    def __init__(self, variant: Variant, now: datetime, access: Access | None = None) -> None:
         self.variant = variant
         self.now = now
-        self.access = access_to_variant(variant, now)
+        self.access = access or access_to_variant(variant, now)
         self.problem = variant.pose()
         self.submissions = self._stored_submissions()
 

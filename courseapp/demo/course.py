@@ -26,12 +26,12 @@ def create_demo(now: datetime) -> None:
         _enrol(course, username, "Demo", role.label, role)
     chance = random.Random(0)
     simulate(course.enrolments.get(user__username="student"), past, now, chance, skill=0.7)
-    for first, last in NAMES:
+    for number, (first, last) in enumerate(NAMES, 1):
         classmate = _enrol(course, first.lower(), first, last, Role.STUDENT)
         skill = chance.uniform(0.35, 0.95)
-        if chance.random() < 0.9:
+        if number % 12:  # a few missed it
             simulate(classmate, past, now, chance, skill)
-        if chance.random() < 0.6:
+        if number % 3:  # a third have yet to start
             simulate(classmate, featured, now, chance, skill, progress=chance.uniform(0.2, 1.2))
 
 

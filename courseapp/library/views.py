@@ -8,12 +8,10 @@ from django.utils import timezone
 from django.utils.safestring import SafeString
 from django.views.decorators.http import require_safe
 
-from courseapp.assignments.access import practice_bank
-from courseapp.assignments.drawing import practice_variant
+from courseapp.assignments.drawing import open_practice
 from courseapp.assignments.presenting import problem_context
 from courseapp.assignments.work import Work
 from courseapp.courses.membership import enrolment_in
-from courseapp.courses.models import Enrolment
 from exercises.expressions import NOTATION
 from exercises.figures import parse_figure
 from exercises.markdown import Figure, Practice, parse_lecture
@@ -34,11 +32,13 @@ def lecture(request: HttpRequest, course_id: int, slug: str) -> HttpResponse:
     if index is None:
         raise Http404
     parsed = parse_lecture(series[index].text)
+    slugs = [piece.exercise for piece in parsed.pieces if isinstance(piece, Practice)]
+    practice = open_practice(enrolment, slugs, timezone.now())
     context = {
         "enrolment": enrolment,
         "number": index + 1,
         "lecture": parsed,
-        "pieces": [_render_piece(request, enrolment, piece) for piece in parsed.pieces],
+        "pieces": [_render_piece(request, piece, practice) for piece in parsed.pieces],
         "previous": series[index - 1] if index else None,
         "next": series[index + 1] if index + 1 < len(series) else None,
     }
@@ -52,13 +52,15 @@ def notation(request: HttpRequest) -> HttpResponse:
 
 
 def _render_piece(
-    request: HttpRequest, enrolment: Enrolment, piece: str | Figure | Practice
+    request: HttpRequest, piece: str | Figure | Practice, practice: dict[str, Work]
 ) -> SafeString:
     match piece:
         case Figure():
             return _render_figure(piece)
         case Practice():
-            return _render_practice(request, enrolment, piece.exercise)
+            work = practice.get(piece.exercise)
+            context = problem_context(request, work) if work else {}
+            return render_to_string("library/practice.html", context, request)
         case _:
             return SafeString(piece)
 
@@ -67,12 +69,3 @@ def _render_piece(
 def _render_figure(figure: Figure) -> SafeString:
     context = {"picture": parse_figure(figure.source), "caption": SafeString(figure.caption)}
     return render_to_string("library/figure.html", context)
-
-
-def _render_practice(request: HttpRequest, enrolment: Enrolment, slug: str) -> SafeString:
-    now = timezone.now()
-    exercise = practice_bank(enrolment, now).filter(slug=slug).first()
-    context = {}
-    if exercise:
-        context = problem_context(request, Work(practice_variant(enrolment, exercise), now))
-    return render_to_string("library/practice.html", context, request)
