@@ -61,7 +61,7 @@ class Exercise:
         return Exercise(read_toml(ExerciseSpec, text))
 
     def draw(self, seed: int) -> Variant:
-        """A variant that makes a fair problem. The case is drawn once, so that redraws favour none."""
+        """A fair variant. The case is drawn only once, so that redraws favour none."""
         rng = np.random.default_rng(seed % 2**128)
         case = str(rng.choice(list(self.cases))) if self.cases else ""
         objections: Counter[str] = Counter()
@@ -81,6 +81,14 @@ class Exercise:
 
     def pose(self, variant: Variant) -> Problem:
         return _pose(self, variant)
+
+    def adopt(self, variant: Variant) -> Problem:
+        """Pose a variant that another version drew, if its data still have every answer."""
+        problem = self.pose(variant)
+        for part in problem.parts.values():
+            if (objection := part.objection(problem.study)) and TOO_CLOSE not in objection:
+                raise MisfitError(f"in part “{part.id}” {objection}.")
+        return problem
 
     def sheet(self, case: str, constants: Constants) -> Sheet:
         return _sheet(self, case, constants)

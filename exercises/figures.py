@@ -1,9 +1,11 @@
 """The figures of a lecture, each declared as a model in a few lines of TOML."""
 
+from dataclasses import replace
 from functools import lru_cache
 from typing import Literal
 
 import numpy as np
+from pydantic import Field
 
 from exercises.errors import AuthorError, blaming
 from exercises.exercise import Exercise
@@ -11,7 +13,7 @@ from exercises.file_format import ExerciseSpec, ModelSpec, SampleSpec, read_toml
 from exercises.inference.distribution import Distribution
 from exercises.parts.forms import Picture
 from exercises.parts.part import Table
-from exercises.parts.pictures import labelled, model_json, revealed_explorer
+from exercises.parts.pictures import explorer, labelled, model_json, revealed_sliders
 
 _QUANTILES = 2000
 _CURVE_POINTS = 161
@@ -22,8 +24,9 @@ class FigureSpec(Table):
     model: ModelSpec
     sample: SampleSpec | None = None  # of an explorer
     seed: int = 0
-    truth: float | None = None  # of a settling figure, as is the range
-    range: tuple[float, float] | None = None
+    start: dict[str, float] = Field(default_factory=dict)  # of an explorer's sliders
+    truth: float | None = None  # of a settling figure
+    range: tuple[float, float] | None = None  # of the first parameter
 
 
 @lru_cache(maxsize=128)
@@ -39,9 +42,14 @@ def _explorer(spec: FigureSpec) -> Picture:
             title="Figure", statement="", model=spec.model, sample=spec.sample, part=(part,)
         )
     )
-    picture = revealed_explorer(exercise.pose(exercise.draw(spec.seed)).study.fit)
-    assert picture is not None  # the part has refused a model with more than two parameters
-    return picture
+    fit = exercise.pose(exercise.draw(spec.seed)).study.fit
+    sliders = revealed_sliders(fit)
+    if spec.range:
+        sliders[0] = replace(sliders[0], low=spec.range[0], high=spec.range[1])
+    if not spec.start.keys() <= fit.estimates.keys():
+        raise AuthorError(f"start: the parameters are {', '.join(fit.estimates)}.")
+    started = [replace(s, start=s.snap(spec.start.get(s.name, s.start))) for s in sliders]
+    return explorer(fit.likelihood, started, fit.estimates)
 
 
 def _settling(spec: FigureSpec) -> Picture:

@@ -128,6 +128,8 @@ def read_toml(spec_type: type[SpecT], text: str) -> SpecT:
     except tomllib.TOMLDecodeError as error:
         advice = " Put text that has a backslash in single quotes." * ("\\" in str(error))
         raise AuthorError(f"not valid TOML: {error}.{advice}") from None
+    except RecursionError:
+        raise AuthorError("the file's lists or tables are nested too deeply.") from None
 
 
 def validated(spec_type: type[SpecT], table: dict[str, Any]) -> SpecT:

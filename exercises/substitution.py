@@ -9,6 +9,7 @@ from typing import Any
 from exercises.errors import AuthorError, blaming
 from exercises.expressions import Expression, to_latex, to_text
 from exercises.file_format import ExerciseSpec
+from exercises.inference.display import printed
 from exercises.inference.formulas import formula
 from exercises.parts.number_part import value_on
 from exercises.parts.sample import Sample
@@ -19,6 +20,8 @@ _PLACEHOLDER = re.compile(r"@\{([^{}]*)\}")
 _COMPUTED = Precision(9)
 _LONGEST_ROW = 8
 
+Meanings = dict[str, Callable[[], str]]
+
 
 class Substitutions:
     def __init__(self, spec: ExerciseSpec, case: str, study: Study) -> None:
@@ -26,7 +29,7 @@ class Substitutions:
         self._meanings = _meanings(spec, case, study)
 
     def fill(self, text: str) -> str:
-        return _PLACEHOLDER.sub(lambda match: self._meanings[match[1]](), text)
+        return _filled(self._meanings, text)
 
     @property
     def data_text(self) -> str:
@@ -39,8 +42,14 @@ class Substitutions:
 
 def check_names(spec: ExerciseSpec, case: str, setting: Setting) -> None:
     known = _meanings(spec, case, Study(setting, Sample()))
-    own_case = [table.model_dump(exclude={"text"}) for table in spec.case if table.name == case]
-    for text in _texts([spec.model_dump(exclude={"case"}), own_case]):
+    own_case = next((table.model_dump() for table in spec.case if table.name == case), {})
+    words = own_case.pop("text", {})
+    _require_known([spec.model_dump(exclude={"case"}), own_case], list(known))
+    _require_known(words, [name for name in known if name not in words])
+
+
+def _require_known(tables: Any, known: list[str]) -> None:
+    for text in _texts(tables):
         for name in _PLACEHOLDER.findall(text):
             if name not in known:
                 raise AuthorError(f"@{{{name}}} stands for nothing. Use one of {', '.join(known)}.")
@@ -54,12 +63,12 @@ def _texts(table: Any) -> Iterator[str]:
             yield from _texts(item)
 
 
-def _meanings(spec: ExerciseSpec, case: str, study: Study) -> dict[str, Callable[[], str]]:
+def _meanings(spec: ExerciseSpec, case: str, study: Study) -> Meanings:
     setting = study.setting
-    meanings: dict[str, Callable[[], str]] = {}
+    meanings: Meanings = {}
     if model := setting.declared:
         meanings["model"] = model.latex
-        meanings["density"] = partial(to_latex, model.density)
+        meanings["density"] = partial(printed, model.density)
         meanings["support"] = lambda: model.support.latex
         meanings["space"] = lambda: model.space_latex
         meanings |= {name: partial(_joined, column) for name, column in model.design.items()}
@@ -72,7 +81,11 @@ def _meanings(spec: ExerciseSpec, case: str, study: Study) -> dict[str, Callable
             tree = formula(text, given=setting.constants, sample=setting.has_sample)
         meanings[name] = partial(_computed, tree, study)
     texts = next((table.text for table in spec.case if table.name == case), {})
-    return meanings | {name: partial(str, text) for name, text in texts.items()}
+    return meanings | {name: partial(_filled, meanings, text) for name, text in texts.items()}
+
+
+def _filled(meanings: Meanings, text: str) -> str:
+    return _PLACEHOLDER.sub(lambda match: meanings[match[1]](), text)
 
 
 def _joined(column: Sequence[Expression]) -> str:

@@ -6,14 +6,23 @@ Products of sums are left as they are: (x - mu)^2 says more than its expansion d
 
 from __future__ import annotations
 
+import math
 import operator
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
 from functools import reduce
 
-from exercises.expressions import Call, Constant, Expression, Number, children, map_children
+from exercises.expressions import (
+    Call,
+    Constant,
+    Expression,
+    Number,
+    children,
+    free_symbols,
+    map_children,
+)
 from exercises.expressions.tree import ONE, ZERO
 
 LARGEST_FOLDED_POWER = 16
@@ -25,7 +34,6 @@ _KNOWN_VALUES: dict[tuple[str, Expression], Expression] = {
     ("sqrt", ONE): ONE,
     ("abs", ZERO): ZERO,
     ("ind", ONE): ONE,
-    ("gamma", ONE): ONE,
 }
 
 Powers = tuple[tuple[Expression, int], ...]
@@ -35,20 +43,28 @@ Powers = tuple[tuple[Expression, int], ...]
 class Term:
     coefficient: Fraction = Fraction(1)
     powers: Powers = ()
+    in_decimals: bool = False  # an author who wrote 0.4 should not be shown 2/5
 
     def __mul__(self, other: Term) -> Term:
         exponents = dict(self.powers)
         for base, exponent in other.powers:
             exponents[base] = exponents.get(base, 0) + exponent
         powers = tuple(item for item in exponents.items() if item[1])
-        return Term(self.coefficient * other.coefficient, powers)
+        in_decimals = self.in_decimals or other.in_decimals
+        return Term(self.coefficient * other.coefficient, powers, in_decimals)
+
+    def split(self, name: str) -> tuple[Term, Term]:
+        """The factors without a name, and those with it."""
+        having = tuple(power for power in self.powers if name in free_symbols(power[0]))
+        others = tuple(power for power in self.powers if power not in having)
+        return replace(self, powers=others), Term(powers=having)
 
     def __neg__(self) -> Term:
-        return Term(-self.coefficient, self.powers)
+        return replace(self, coefficient=-self.coefficient)
 
     def __pow__(self, exponent: int) -> Term:
         raised = (_whole_power(base, power * exponent) for base, power in self.powers)
-        return reduce(operator.mul, raised, Term(self.coefficient**exponent))
+        return reduce(operator.mul, raised, Term(self.coefficient**exponent, (), self.in_decimals))
 
 
 def simplify(tree: Expression) -> Expression:
@@ -62,7 +78,7 @@ def factor(tree: Expression) -> Term:
 def terms(tree: Expression) -> list[Term]:
     match tree:
         case Number(value):
-            return [Term(Fraction(value))] if value else []
+            return [Term(Fraction(value), (), value != int(value))] if value else []
         case Call("add", (left, right)):
             return _collect(terms(left) + terms(right))
         case Call("sub", (left, right)):
@@ -96,12 +112,18 @@ def _collect(summands: Iterable[Term]) -> list[Term]:
     for term in summands:
         shape = frozenset(term.powers)
         earlier = alike.get(shape, Term(Fraction(0), term.powers))
-        alike[shape] = Term(earlier.coefficient + term.coefficient, earlier.powers)
+        in_decimals = earlier.in_decimals or term.in_decimals
+        alike[shape] = Term(earlier.coefficient + term.coefficient, earlier.powers, in_decimals)
     return [term for term in alike.values() if term.coefficient]
 
 
 def _as_one(summands: list[Term]) -> Term:
-    return summands[0] if len(summands) == 1 else factor(total(summands))
+    """A sum as a single factor, with any number common to all its terms in front."""
+    if len(summands) == 1:
+        return summands[0]
+    sizes = {abs(term.coefficient) for term in summands}
+    common = Term(sizes.pop(), (), summands[0].in_decimals) if len(sizes) == 1 else Term()
+    return common * factor(total(term * common**-1 for term in summands))
 
 
 def _constant(summands: list[Term]) -> Fraction | None:
@@ -116,7 +138,7 @@ def _product(left: list[Term], right: list[Term]) -> list[Term]:
     product = _as_one(left) * _as_one(right)
     match product.powers:
         case ((Call("add" | "sub") as bracket, 1),) if abs(product.coefficient) == 1:
-            return [Term(product.coefficient) * term for term in terms(bracket)]
+            return [replace(product, powers=()) * term for term in terms(bracket)]
     return [product]
 
 
@@ -124,6 +146,8 @@ def _power(base: list[Term], exponent: list[Term]) -> list[Term]:
     power = _constant(exponent)
     if power == 0 or _constant(base) == 1:
         return [Term()]
+    if not base and power and power > 0:
+        return []
     if base and power and power.denominator == 1 and abs(power) <= LARGEST_FOLDED_POWER:
         return _product([Term()], [_as_one(base) ** int(power)])
     if power == Fraction(1, 2):
@@ -151,33 +175,54 @@ def _fold(tree: Expression) -> Expression | None:
             difference = _constant(terms(Call("sub", (left, right))))
             if difference is not None:
                 return ONE if _COMPARISONS[name](difference, 0) else ZERO
+            return _cancelled(name, terms(left), terms(right))
+        case Call("gamma", (Number(value),)) if value in range(1, 10):
+            return Number(Decimal(math.factorial(int(value) - 1)))
         case Call(name, (argument,)):
             return _KNOWN_VALUES.get((name, argument))
     return None
 
 
+def _cancelled(comparison: str, left: list[Term], right: list[Term]) -> Expression | None:
+    match left, right:
+        case [a], [b] if a.coefficient == b.coefficient > 0 and a.coefficient != 1:
+            return Call(
+                comparison, (total([Term(powers=a.powers)]), total([Term(powers=b.powers)]))
+            )
+    return None
+
+
 def _magnitude(term: Term) -> Expression:
-    size = abs(term.coefficient)
-    if not term.powers and 10**6 % size.denominator == 0 and size != Fraction(1, 2):
-        return Number(Decimal(size.numerator) / size.denominator)
-    above = _multiplied(size.numerator, [(base, p) for base, p in term.powers if p > 0])
-    below = _multiplied(size.denominator, [(base, -p) for base, p in term.powers if p < 0])
+    top, bottom = _ratio(abs(term.coefficient), term.in_decimals)
+    above = _multiplied(top, [(base, p) for base, p in term.powers if p > 0])
+    below = _multiplied(bottom, [(base, -p) for base, p in term.powers if p < 0])
     return above if below == ONE else Call("div", (above, below))
 
 
-def _multiplied(count: int, powers: list[tuple[Expression, int]]) -> Expression:
+def _ratio(size: Fraction, in_decimals: bool) -> tuple[Decimal, Decimal]:
+    top, bottom = Decimal(size.numerator), Decimal(size.denominator)
+    if in_decimals and top < 10**15 and 10**12 % size.denominator == 0:
+        return top / bottom, Decimal(1)
+    if in_decimals and bottom < 10**15 and 10**12 % size.numerator == 0:
+        return Decimal(1), bottom / top
+    return top, bottom
+
+
+def _multiplied(count: Decimal, powers: list[tuple[Expression, int]]) -> Expression:
     factors = [
         base if power == 1 else Call("pow", (base, Number(Decimal(power))))
         for base, power in sorted(powers, key=lambda item: _place(item[0]))
     ]
     if count != 1 or not factors:
-        factors.insert(0, Number(Decimal(count)))
+        factors.insert(0, Number(count))
     return reduce(lambda left, right: Call("mul", (left, right)), factors)
 
 
 def _place(base: Expression) -> int:
     """Letters go first and functions last: 2 θ log x, not 2 log x θ."""
     match base:
+        case Call("choose"):
+            return 0
         case Call("add" | "sub" | "pow" | "sqrt"):
             return 1
         case Call():

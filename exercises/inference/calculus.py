@@ -116,9 +116,8 @@ def sum_over_sample(summand: Expression) -> Expression:
 
 
 def _summed(term: Term) -> Term:
-    inside = tuple(power for power in term.powers if "x" in free_symbols(power[0]))
-    outside = Term(term.coefficient, tuple(p for p in term.powers if p not in inside))
-    summed = over_sample("sum", total([Term(powers=inside)])) if inside else Symbol("n")
+    outside, inside = term.split("x")
+    summed = over_sample("sum", total([inside])) if inside.powers else Symbol("n")
     return factor(summed) * outside
 
 

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from exercises.inference.formulas import Array
+from exercises.inference.formulas import Array, Mask
 from exercises.inference.intervals import Bounds
-from exercises.inference.likelihood import Likelihood, vary
+from exercises.inference.likelihood import Likelihood, find_edge, vary
 
 FARTHEST = 300.0  # e^300 can still be squared in doubles
 _IMPOSSIBLE = -1e150
 _LONGEST_STEP = 3.0
+_PATIENCE, _NEARLY_BEST = 300, 0.3  # an ascent stops if that many more steps would leave it lower
 _STRIDES = 2.0 ** np.array([2, 1, 0, -1, -2, -3, -4, -6, -8, -11, -15])
-_MOST_STEPS = 300
 
 
 class Surface:
@@ -53,26 +53,36 @@ class Surface:
         return gradient / units, np.clip(np.nan_to_num(hessian), -1e6, 1e6), units
 
 
-def _newton_step(surface: Surface, positions: Array, axes: list[int]) -> Array:
+def _newton_step(surface: Surface, positions: Array, axes: list[int], held: Mask) -> Array:
     """Newton's step, turned uphill where the surface is not concave."""
     gradient, hessian, units = surface.curvature(positions, axes)
+    free = ~held[:, axes]
+    gradient = gradient * free
+    hessian = np.where(free[:, None] & free[..., None], hessian, np.eye(len(axes)))
     bends, directions = np.linalg.eigh(hessian)
     along = (gradient[:, None, :] @ directions)[:, 0] / np.maximum(np.abs(bends), 1e-13)
     step = np.zeros_like(positions)
-    step[:, axes] = np.nan_to_num((directions @ along[..., None])[..., 0] / units)
+    step[:, axes] = np.nan_to_num((directions @ along[..., None])[..., 0] / units) * free
     longest = np.abs(step).max(axis=-1, keepdims=True)
     shortened: Array = step / np.maximum(longest / _LONGEST_STEP, 1)
     return shortened
 
 
-def climb(surface: Surface, starts: Array, axes: list[int]) -> Array:
-    """Damped Newton ascent in the given axes, from each row of `starts`."""
+def climb(
+    surface: Surface,
+    starts: Array,
+    axes: list[int],
+    held: Mask | None = None,
+    most_steps: int = 300,
+) -> Array:
+    """Damped Newton ascent from each row of `starts`, in the axes that it does not have `held`."""
+    held = np.zeros(starts.shape, bool) if held is None else held
     positions, heights = starts.copy(), surface.height(starts)
     active = np.flatnonzero(np.isfinite(heights))
-    for _ in range(_MOST_STEPS):
+    for _ in range(most_steps):
         if not active.size:
             break
-        steps = _newton_step(surface, positions[active], axes)
+        steps = _newton_step(surface, positions[active], axes, held[active])
         tried = positions[active, None] + _STRIDES[:, None] * steps[:, None]
         tried[..., axes] = np.clip(tried[..., axes], -FARTHEST, FARTHEST)
         reached = surface.height(tried)
@@ -80,15 +90,17 @@ def climb(surface: Surface, starts: Array, axes: list[int]) -> Array:
         gains = reached[best] - heights[active]
         moved = active[gains > 0]
         positions[moved], heights[moved] = tried[best][gains > 0], reached[best][gains > 0]
-        active = active[gains > 1e-11]
+        could_win = heights[active] + _PATIENCE * gains > heights.max() - _NEARLY_BEST
+        active = active[(gains > 1e-11) & could_win]
     return positions
 
 
 def polish(surface: Surface, position: Array, axes: list[int]) -> Array:
     """Solve score = 0. Comparing heights alone settles only half of a double's digits."""
     floor = surface.height(position) - 100 * surface.likelihood.noise(surface.point(position))
+    none_held = np.zeros((1, position.size), bool)
     for _ in range(2):
-        closer = position + _newton_step(surface, position[None], axes)[0]
+        closer = position + _newton_step(surface, position[None], axes, none_held)[0]
         if not surface.height(closer) >= floor:
             break
         position = closer
@@ -109,11 +121,30 @@ def crawl(surface: Surface, position: Array) -> Array:
     """Nelder and Mead's ascent, for a ridge with a corner that runs along no axis."""
     from scipy.optimize import minimize  # slow to import, and seldom needed
 
-    simplex = np.vstack([position, position + 0.1 * np.eye(position.size)])
+    # SciPy's first simplex is 5% of the start, which here makes it 0.1 wide wherever that is.
     found = minimize(
-        lambda trial: -float(surface.height(trial)),
-        position,
+        lambda trial: -float(surface.height(position + 2 * (trial - 1))),
+        np.ones_like(position),
         method="Nelder-Mead",
-        options={"initial_simplex": simplex, "xatol": 1e-12, "fatol": 1e-12, "maxfev": 1500},
+        tol=1e-12,
     )
-    return np.clip(found.x, -FARTHEST, FARTHEST)
+    crawled: Array = np.clip(position + 2 * (found.x - 1), -FARTHEST, FARTHEST)
+    return crawled
+
+
+def plateau(likelihood: Likelihood, point: Array, axis: int) -> tuple[float, float]:
+    """How far one parameter can move each way at no loss, as a Laplace median can."""
+    centre = float(point[axis])
+    if likelihood.model.names[axis] not in likelihood.model.rough:
+        return centre, centre
+    height = likelihood.along(point, axis)
+    floor = likelihood(point) - likelihood.noise(point)
+    offsets = max(abs(centre), likelihood.spread) * 4.0 ** np.arange(-18, 8)
+    paths = centre + np.outer([-1, 1], offsets)
+    ends = []
+    for path, level in zip(paths, height(paths) >= floor, strict=True):
+        reach = int(np.argmin(np.append(level[:-1], False)))
+        inner, outer = path[reach - 1], path[reach]
+        edge = find_edge(lambda at: height(at) >= floor, inner, outer, 8) if reach else centre
+        ends.append(float(edge))
+    return ends[0], ends[1]

@@ -11,8 +11,8 @@ from exercises.inference.formulas import Array
 from exercises.inference.model import Model
 
 _FIRST_CELLS = np.sinh(np.linspace(-6.2, 6.2, 161))  # out to e^246 from the support's ends
-_HEAVIEST_CELL = 1 / 48
-_NODES, _NODE_WEIGHTS = np.polynomial.legendre.leggauss(6)
+_HEAVIEST_CELL = 1 / 96
+_NODES, _NODE_WEIGHTS = np.polynomial.legendre.leggauss(8)
 _MOST_WHOLE_NUMBERS = 2**18
 
 
@@ -21,7 +21,7 @@ def draw_sample(
 ) -> Array:
     """`size` observations; with a design, one for each of its rows."""
     if model.family:
-        values = {**point, **model.design_values}
+        values: dict[str, float | Array] = {**point, **model.design_values}
         arguments = [evaluate(tree, values) for tree in model.arguments.values()]
         try:
             return np.asarray(model.family.draw(rng, size, *arguments), dtype=float)
@@ -64,8 +64,8 @@ class Distribution:
         if not 0 < cumulative[-1] < np.inf:
             raise AuthorError(f"the density does not integrate to 1 at {self.values}.")
         if self.model.support.discrete:
-            return self.x[np.searchsorted(cumulative, levels * cumulative[-1])]
-        return np.interp(levels * cumulative[-1], cumulative - self.masses / 2, self.x)
+            return np.asarray(self.x[np.searchsorted(cumulative, levels * cumulative[-1])])
+        return np.asarray(np.interp(levels * cumulative[-1], cumulative - self.masses / 2, self.x))
 
     def _log_density(self, x: Array) -> Array:
         heights = np.broadcast_to(

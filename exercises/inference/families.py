@@ -30,22 +30,19 @@ class Family:
     # E log f(X) when X has the starred arguments, less any terms free of the unstarred ones.
     expected_log: str
     draw: Callable[..., Any]  # (rng, size, *arguments)
-
-
-def _spread(summand: str, divisor: str = "1") -> tuple[str, dict[str, str]]:
-    """The MLE of a standard deviation, and the usual ways to miss it."""
-    variance = f"mean({summand})/{divisor}"
-    return f"sqrt({variance})", {
-        "n-1": f"sqrt(sum({summand})/({divisor}*(n - 1)))",
-        "variance-for-sd": variance,
-    }
+    divergence: str = ""  # KL from the starred arguments, if it is tidier than what follows above
 
 
 def _standard_deviation(name: str, information: str, summand: str, divisor: str = "1") -> Argument:
-    estimator, mistakes = _spread(summand, divisor)
-    return Argument(name, "sigma", POSITIVE, estimator, information, mistakes)
+    variance = f"mean({summand})/{divisor}"
+    mistakes = {"n-1": f"sqrt(sum({summand})/({divisor}*(n - 1)))", "variance-for-sd": variance}
+    return Argument(name, "sigma", POSITIVE, f"sqrt({variance})", information, mistakes)
 
 
+_BERNOULLI_DIVERGENCE = "p_star*log(p_star/p) + (1 - p_star)*log((1 - p_star)/(1 - p))"
+_NORMAL_DIVERGENCE = (
+    "log(sigma/sigma_star) + sigma_star^2/(2*sigma^2) + (mu - mu_star)^2/(2*sigma^2) - 1/2"
+)
 _NORMAL_EXPECTED_LOG = "-log(sigma) - (sigma_star^2 + (mu - mu_star)^2)/(2*sigma^2)"
 
 FAMILIES = {
@@ -59,6 +56,7 @@ FAMILIES = {
             support="{0, 1}",
             expected_log="p_star*log(p) + (1 - p_star)*log(1 - p)",
             draw=lambda rng, size, p: rng.binomial(1, p, size),
+            divergence=_BERNOULLI_DIVERGENCE,
         ),
         Family(
             "Binomial",
@@ -71,6 +69,7 @@ FAMILIES = {
             support="{0, 1, ..., trials}",
             expected_log="trials*p_star*log(p) + trials*(1 - p_star)*log(1 - p)",
             draw=lambda rng, size, trials, p: rng.binomial(np.int64(trials), p, size),
+            divergence=f"trials*({_BERNOULLI_DIVERGENCE})",
         ),
         Family(
             "Geometric",
@@ -89,6 +88,7 @@ FAMILIES = {
             support="{1, 2, ...}",
             expected_log="log(p) + (1/p_star - 1)*log(1 - p)",
             draw=lambda rng, size, p: rng.geometric(p, size),
+            divergence="log(p_star/p) + (1/p_star - 1)*log((1 - p_star)/(1 - p))",
         ),
         Family(
             "Poisson",
@@ -98,6 +98,7 @@ FAMILIES = {
             support="{0, 1, 2, ...}",
             expected_log="rate_star*log(rate) - rate",
             draw=lambda rng, size, rate: rng.poisson(rate, size),
+            divergence="rate_star*log(rate_star/rate) + rate - rate_star",
         ),
         Family(
             "Normal",
@@ -110,6 +111,7 @@ FAMILIES = {
             support=REAL,
             expected_log=_NORMAL_EXPECTED_LOG,
             draw=lambda rng, size, mu, sigma: rng.normal(mu, sigma, size),
+            divergence=_NORMAL_DIVERGENCE,
         ),
         Family(
             "Uniform",
@@ -132,6 +134,8 @@ FAMILIES = {
             support="[low, high]",
             expected_log="where(low <= low_star and high_star <= high, -log(high - low), -inf)",
             draw=lambda rng, size, low, high: rng.uniform(low, high, size),
+            divergence="where(low <= low_star and high_star <= high,"
+            " log((high - low)/(high_star - low_star)), inf)",
         ),
         Family(
             "Exponential",
@@ -145,6 +149,7 @@ FAMILIES = {
             support="[0, inf)",
             expected_log="log(rate) - rate/rate_star",
             draw=lambda rng, size, rate: rng.exponential(1 / rate, size),
+            divergence="log(rate_star/rate) + rate/rate_star - 1",
         ),
         Family(
             "Laplace",
@@ -171,6 +176,8 @@ FAMILIES = {
             expected_log="where(scale <= scale_star,"
             " log(shape) + shape*log(scale/scale_star) - shape/shape_star, -inf)",
             draw=lambda rng, size, scale, shape: scale * (1 + rng.pareto(shape, size)),
+            divergence="where(scale <= scale_star, log(shape_star/shape)"
+            " + shape*log(scale_star/scale) + shape/shape_star - 1, inf)",
         ),
         Family(
             "Rayleigh",
@@ -180,6 +187,7 @@ FAMILIES = {
             support=POSITIVE,
             expected_log="-2*log(sigma) - sigma_star^2/sigma^2",
             draw=lambda rng, size, sigma: rng.rayleigh(sigma, size),
+            divergence="2*log(sigma/sigma_star) + sigma_star^2/sigma^2 - 1",
         ),
         Family(
             "Lognormal",
@@ -194,6 +202,7 @@ FAMILIES = {
             support=POSITIVE,
             expected_log=_NORMAL_EXPECTED_LOG,
             draw=lambda rng, size, mu, sigma: rng.lognormal(mu, sigma, size),
+            divergence=_NORMAL_DIVERGENCE,
         ),
         Family(
             "Gamma",

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy.special import expit
 
 from exercises.errors import AuthorError
 from exercises.expressions import (
@@ -45,7 +46,7 @@ class Bounds:
     def from_line(self, position: Array) -> Array:
         match math.isfinite(self.low), math.isfinite(self.high):
             case True, True:
-                return self.low / (1 + np.exp(position)) + self.high / (1 + np.exp(-position))
+                return np.asarray(self.low * expit(-position) + self.high * expit(position))
             case True, False:
                 return self.low + np.exp(position)
             case False, True:
@@ -62,7 +63,7 @@ class Bounds:
         """The derivative of `from_line`."""
         match math.isfinite(self.low), math.isfinite(self.high):
             case True, True:
-                return (self.high - self.low) / (2 + 2 * np.cosh(position))
+                return np.asarray((self.high - self.low) * expit(-position) * expit(position))
             case True, False:
                 return np.exp(position)
             case False, True:

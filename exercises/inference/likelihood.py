@@ -21,8 +21,8 @@ class Likelihood:
 
     def __init__(self, model: Model, data: ArrayLike, counts: ArrayLike | None = None) -> None:
         self.model = model
-        self.data = np.asarray(data, dtype=float)
-        self.weights = np.ones_like(self.data) if counts is None else np.asarray(counts, float)
+        self.data = _numbers(data)
+        self.weights = np.ones_like(self.data) if counts is None else _numbers(counts)
         self._check()
         kept = self.weights > 0
         self.data, self.weights = self.data[kept], self.weights[kept]
@@ -48,9 +48,7 @@ class Likelihood:
 
     def within_space(self, points: Array) -> Array:
         """The log-likelihood, taken as minus infinity outside the parameter space."""
-        spaces = self.model.parameters.values()
-        inside = [space.contains(points[..., axis]) for axis, space in enumerate(spaces)]
-        return np.where(np.logical_and.reduce(inside), self(points), -np.inf)
+        return np.where(self.model.contains(points), self(points), -np.inf)
 
     def along(self, point: Array, axis: int) -> Callable[[Array], Array]:
         """The log-likelihood as a function of one parameter, with the others as at `point`."""
@@ -116,6 +114,13 @@ class Likelihood:
             raise AuthorError("give one count, a whole number from 0 up, for each value.")
         if self.model.design and len(self.model.design_rows) != self.data.size:
             raise AuthorError("the design needs one value for each observation.")
+
+
+def _numbers(values: ArrayLike) -> Array:
+    try:
+        return np.asarray(values, dtype=float)
+    except (TypeError, ValueError):
+        raise AuthorError("data and counts are lists of one or more finite numbers.") from None
 
 
 def _are_counts(values: Array) -> bool:

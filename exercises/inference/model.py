@@ -15,6 +15,7 @@ from exercises.expressions import (
     Expression,
     children,
     evaluate,
+    evaluate_wide,
     free_symbols,
     substitute,
     symbol_latex,
@@ -24,8 +25,8 @@ from exercises.inference.algebra import simplify
 from exercises.inference.calculus import KINKS, differentiate, take_log
 from exercises.inference.declarations import read_declaration
 from exercises.inference.families import Family
-from exercises.inference.formulas import Array, Quantity, Trees, build, formula, quantity
-from exercises.inference.intervals import Interval, Space
+from exercises.inference.formulas import Array, Mask, Quantity, Trees, build, formula, quantity
+from exercises.inference.intervals import Bounds, Interval, Space
 
 MOST_PARAMETERS = 6
 _PROBES = 512
@@ -96,6 +97,12 @@ class Model:
 
         return find_witness(self)
 
+    def contains(self, points: Array) -> Mask:
+        """Which points, whose last axis runs over `names`, are in the parameter space."""
+        spaces = enumerate(self.parameters.values())
+        inside: Mask = np.logical_and.reduce([s.contains(points[..., axis]) for axis, s in spaces])
+        return inside
+
     @cached_property
     def names(self) -> tuple[str, ...]:
         return tuple(self.parameters)
@@ -141,8 +148,9 @@ class Model:
 
     @property
     def space_latex(self) -> str:
-        return r",\ ".join(
-            rf"{symbol_latex(name)} \in {space.latex}" for name, space in self.parameters.items()
+        return r",\allowbreak\ ".join(
+            rf"{{{symbol_latex(name)} \in {space.latex}}}"
+            for name, space in self.parameters.items()
         )
 
     @cached_property
@@ -162,15 +170,22 @@ class Model:
     def _check_arguments(self, family: Family) -> None:
         for argument in family.arguments:
             tree = self.arguments[argument.symbol]
-            domain = Interval.parse(argument.domain).bounds()
-            values = evaluate(tree, self._probes)
-            if not np.all((values >= domain.low) & (values <= domain.high)):
+            if self._strays(tree, Interval.parse(argument.domain).bounds()):
                 raise AuthorError(
                     f"{argument.name} must stay in {argument.domain} over the whole parameter "
                     "space. Narrow the parameters' ranges."
                 )
             if not argument.estimable and free_symbols(tree) & set(self.names):
                 raise AuthorError(f"{argument.name} must be a known number.")
+
+    def _strays(self, tree: Expression, domain: Bounds) -> bool:
+        """Doubles find suspects. Wide arithmetic clears those that merely overflowed."""
+        values = np.broadcast_to(evaluate(tree, self._probes), self._probes["x"].shape)
+        suspects = np.flatnonzero(~((values >= domain.low) & (values <= domain.high)))
+        points = (
+            {name: float(column[i]) for name, column in self._probes.items()} for i in suspects
+        )
+        return not all(domain.low <= evaluate_wide(tree, point) <= domain.high for point in points)
 
 
 def _declare(

@@ -5,14 +5,16 @@ from itertools import product
 
 import numpy as np
 
-from exercises.inference.climbing import FARTHEST, Surface, climb, crawl, polish, zoom
+from exercises.inference.climbing import FARTHEST, Surface, climb, crawl, plateau, polish, zoom
 from exercises.inference.formulas import Array
 from exercises.inference.likelihood import Likelihood, vary
 
 _GRID = np.concatenate([np.linspace(-12, 12, 193), np.outer([-1, 1], [15, 20, 30, 60]).ravel()])
 _SCATTERED_POINTS = 1024
-_STARTS = 8
+_STARTS = 6
+_LEAPS = np.array([-5.0, -2.0, 2.0, 5.0])
 _PEAKS_ON_A_LINE = 4
+_MOST_SWEEPS = 50
 _WORTH_A_CLOSER_LOOK = 25.0  # in log-likelihood, below the best point of a coarse grid
 
 
@@ -69,13 +71,23 @@ def _ascents(surface: Surface) -> Array:
     starts = starting_points(surface)
     if surface.likelihood.model.rough:
         return _climb_rough(surface, starts[0])[None]
-    return climb(surface, starts, list(range(len(surface.box))))
+    axes = list(range(len(surface.box)))
+    tops = climb(surface, starts, axes)
+    afield = _profile_starts(surface, tops[surface.height(tops).argmax()])
+    return np.vstack([tops, climb(surface, afield, axes)])
+
+
+def _profile_starts(surface: Surface, top: Array) -> Array:
+    """Far from the best top along each axis in turn, with the other axes brought back uphill."""
+    count = top.size
+    shifts = (np.eye(count)[:, None] * _LEAPS[:, None]).reshape(-1, count)
+    return climb(surface, top + shifts, list(range(count)), held=shifts != 0, most_steps=6)
 
 
 def _climb_rough(surface: Surface, position: Array) -> Array:
     """One axis at a time, which is exact for most models; then across the axes, in case not."""
-    for _ in range(4):
-        position = _sweep(surface, _sweep(surface, position))
+    for _ in range(3):
+        position = _sweep_to_rest(surface, position)
         crawled = crawl(surface, position)
         if not surface.height(crawled) > surface.height(position) + 1e-11:
             break
@@ -83,11 +95,24 @@ def _climb_rough(surface: Surface, position: Array) -> Array:
     return position
 
 
-def _sweep(surface: Surface, position: Array) -> Array:
-    for axis in range(position.size):
-        tops = np.vstack([position, _peaks_along(surface, position, axis)])
-        position = tops[surface.height(tops).argmax()]
+def _sweep_to_rest(surface: Surface, position: Array) -> Array:
+    for _ in range(_MOST_SWEEPS):
+        before = surface.height(position)
+        for axis in range(position.size):
+            position = _best_along(surface, position, axis)
+        if not surface.height(position) > before + 1e-13:
+            break
     return position
+
+
+def _best_along(surface: Surface, position: Array, axis: int) -> Array:
+    """The middle of a level top, since there the other parameters have most room to move."""
+    tops = np.vstack([position, _peaks_along(surface, position, axis)])
+    best: Array = tops[surface.height(tops).argmax()]
+    low, high = plateau(surface.likelihood, surface.point(best), axis)
+    if low < high and np.isfinite(surface.likelihood(surface.point(best))):
+        best[axis] = surface.box[axis].to_line(np.array((low + high) / 2))
+    return best
 
 
 def _peaks_along(surface: Surface, position: Array, axis: int) -> Array:
@@ -97,8 +122,8 @@ def _peaks_along(surface: Surface, position: Array, axis: int) -> Array:
     first, last = max(promising[0] - 1, 0), min(promising[-1] + 1, grid.size - 1)
     grid = np.union1d(grid, np.linspace(grid[first], grid[last], 400))
     heights = np.pad(surface.height(vary(position, axis, grid)), 1, constant_values=-np.inf)
-    tops = np.flatnonzero((heights[1:-1] >= heights[:-2]) & (heights[1:-1] >= heights[2:]))
-    tops = tops[np.argsort(-heights[tops + 1], kind="stable")[:_PEAKS_ON_A_LINE]]
+    tops = np.flatnonzero((heights[1:-1] > heights[:-2]) & (heights[1:-1] >= heights[2:]))
+    tops = tops[np.argsort(-heights[tops + 1])[:_PEAKS_ON_A_LINE]] if tops.size else np.array([0])
     grid = np.pad(grid, 1, mode="edge")
     return zoom(surface, position, axis, grid[tops], grid[tops + 2])
 

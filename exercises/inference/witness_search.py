@@ -10,7 +10,7 @@ import numpy as np
 
 from exercises.expressions import evaluate, to_text
 from exercises.inference.algebra import simplify
-from exercises.inference.formulas import Array, Quantity, build, quantity
+from exercises.inference.formulas import Array, Mask, Quantity, build, quantity
 from exercises.inference.identifiability import features, is_witness
 from exercises.inference.intervals import Space
 from exercises.inference.model import Model
@@ -96,7 +96,7 @@ def _solutions(model: Model, simple: dict[str, dict[float, Quantity]]) -> Iterat
                 yield first, {n: v for n, v in zip(simple, exact, strict=True) if v is not None}
 
 
-def _matching(model: Model, a: Array, starts: Array, free: np.ndarray) -> Array:
+def _matching(model: Model, a: Array, starts: Array, free: Mask) -> Array:
     """Gauss-Newton from each start, in its free coordinates; those that reach a's features."""
     target, points = _feature_values(model, a), starts.astype(float)
     shifts = 1e-6 * np.eye(a.size)
@@ -106,9 +106,7 @@ def _matching(model: Model, a: Array, starts: Array, free: np.ndarray) -> Array:
         misses = np.nan_to_num(_feature_values(model, points) - target, posinf=0, neginf=0)
         points -= (np.linalg.pinv(jacobian, rtol=1e-9) @ misses[..., None])[..., 0] * free
     kept = np.isclose(_feature_values(model, points), target, rtol=1e-12, atol=1e-13).all(axis=1)
-    for axis, space in enumerate(model.parameters.values()):
-        kept &= space.contains(points[:, axis])
-    matches: Array = points[kept]
+    matches: Array = points[kept & model.contains(points)]
     return matches
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import Annotated
 
+import numpy as np
 from pydantic import Field
 
 from exercises.checking import read_number
@@ -17,9 +18,15 @@ from exercises.parts.part import FULL, NONE, Part, PartSpec, UnreadableError, ju
 from exercises.parts.pictures import explorer, revealed_explorer
 from exercises.parts.results import Answer, Attempt, Reading, Result, Solution
 from exercises.parts.setting import Study
-from exercises.parts.sliders import Slider, best_stop, drop, lay_out, start_and_centre
+from exercises.parts.sliders import (
+    PARTIAL_REACH,
+    Slider,
+    best_stop,
+    drop,
+    lay_out,
+    start_and_centre,
+)
 
-_PARTIAL_REACH = 10  # partial credit runs out at this multiple of the gap for full credit
 _BEST_PARTIAL = 0.8
 
 
@@ -44,7 +51,7 @@ class ByHand(Part[ByHandSpec]):
         within = self.spec.within
         return (
             f"Full credit is for a log-likelihood within {within:g} of its maximum, and partial "
-            f"credit reaches to {_PARTIAL_REACH * within:g}."
+            f"credit reaches to {PARTIAL_REACH * within:g}."
         )
 
     def fields(self) -> tuple[str, ...]:
@@ -66,7 +73,7 @@ class ByHand(Part[ByHandSpec]):
             return judged(
                 NONE, _latex(point), "The likelihood is 0 here: these data could not occur."
             )
-        share = max(_BEST_PARTIAL * (_PARTIAL_REACH - excess) / (_PARTIAL_REACH - 1), 0)
+        share = max(_BEST_PARTIAL * (PARTIAL_REACH - excess) / (PARTIAL_REACH - 1), 0)
         message = "You are near the top, but can go higher." if share else "It can go much higher."
         return judged(Decimal(math.ceil(100 * share)) / 100, _latex(point), message)
 
@@ -99,9 +106,9 @@ class ByHand(Part[ByHandSpec]):
                 reading = read_number(answer[name])
             except ReadError as error:
                 raise UnreadableError(f"{symbol_text(name)}: {error.message}") from None
-            if not space.contains_exactly(reading.tree):
-                raise UnreadableError(f"This {symbol_text(name)} is outside the parameter space.")
             point[name] = float(reading.value)
+            if not space.contains(np.array(point[name])):
+                raise UnreadableError(f"This {symbol_text(name)} is outside the parameter space.")
         return point
 
 

@@ -90,7 +90,7 @@ class ChoicePart(Part[SpecT]):
     def _worth(self, study: Study, wrong_tries: int) -> Decimal:
         """Working through every option in turn must not pay."""
         if self.multiple:
-            return FULL / 2**wrong_tries
+            return Decimal("0.5") ** wrong_tries
         others = len(self.candidates(study)) - 1
         return max(FULL - Decimal(wrong_tries) / others, NONE)
 

@@ -10,11 +10,13 @@ import numpy as np
 from exercises.expressions import Expression, evaluate
 from exercises.inference.distribution import draw_sample
 from exercises.inference.fitting import fit_with
+from exercises.inference.formulas import Array
 from exercises.inference.likelihood import Likelihood
 from exercises.inference.maximum import Fit
 from exercises.parts.part import NONE, judged, symbol
 from exercises.parts.pictures import curve_picture
 from exercises.parts.results import Result
+from exercises.parts.sample import rounded
 from exercises.parts.setting import Setting, Study
 from exercises.parts.trials import named, trial_samples, typical_points
 
@@ -62,9 +64,9 @@ def _samples(setting: Setting) -> list[Likelihood]:
     return [Likelihood(model, data) for data in tidied if np.ptp(data)]
 
 
-def _tidy(data: np.ndarray) -> np.ndarray:
+def _tidy(data: Array) -> Array:
     spread = float(np.ptp(data)) or 1.0
-    return np.round(data, max(1 - math.floor(math.log10(spread)), 0)) + 0.0
+    return rounded(data, max(1 - math.floor(math.log10(spread)), 0)).doubles
 
 
 def _shown(parameter: str, drop: float, fit: Fit, value: float) -> Result:

@@ -8,8 +8,15 @@ from decimal import Decimal
 from functools import cached_property
 from typing import Any
 
-from exercises.errors import AuthorError, blaming
-from exercises.expressions import Call, Expression, evaluate, substitute, symbol_latex, to_latex
+from exercises.errors import AuthorError, MisfitError, blaming
+from exercises.expressions import (
+    Expression,
+    evaluate,
+    over_sample,
+    substitute,
+    symbol_latex,
+    to_latex,
+)
 from exercises.inference import closed_forms
 from exercises.inference.calculus import sum_over_sample
 from exercises.inference.formulas import Quantity, Trees, build, quantity
@@ -19,7 +26,7 @@ from exercises.parts.forms import VALUE
 from exercises.parts.formula_part import FormulaPart, ParameterFormulaSpec
 from exercises.parts.likelihoods import ELL, LikelihoodFormula, LogLikelihood
 from exercises.parts.mistakes import Mistake, usual
-from exercises.parts.number_part import NumberPart, NumberSpec
+from exercises.parts.number_part import NumberPart, NumberSpec, value_on
 from exercises.parts.part import FULL, NONE, ParameterSpec, judged, listed, symbol
 from exercises.parts.pictures import revealed_explorer
 from exercises.parts.results import Answer, Attempt, Reading, Result, Solution
@@ -40,7 +47,7 @@ def doubt_about(fit: Fit) -> str:
         return "the parameters are not identifiable, so the data do not fix their MLE"
     if fit.margin < NEAR_TIE:
         return "the likelihood has two peaks of nearly the same height"
-    return fit.reason.rstrip(".")
+    return fit.reason[:1].lower() + fit.reason[1:].rstrip(".")
 
 
 class EstimateSpec(NumberSpec, ParameterSpec):
@@ -68,7 +75,10 @@ class Estimate(NumberPart[EstimateSpec]):
 
     def rules(self, study: Study) -> str:
         absent = " If there is no maximum, type `does not exist`." * self.spec.may_not_exist
-        return super().rules(study) + absent
+        if study.estimators:
+            return super().rules(study) + absent
+        words = self.precision(study).words
+        return f"Give at least {words}, and round nothing on the way.{absent}"
 
     def aim(self, study: Study) -> Target | None:
         if not study.fit.exists:
@@ -85,8 +95,8 @@ class Estimate(NumberPart[EstimateSpec]):
         tree, target = study.estimators.get(self.parameter), self.aim(study)
         if tree is None or target is None:
             return None
-        value = float(evaluate(tree, {}, study.sample.spelled_out))
-        return tree if math.isfinite(value) and target.accepts(_exact(value, 1e-13)) else None
+        value = value_on(tree, study)
+        return tree if value is not None and target.accepts(value) else None
 
     def sources(self) -> list[FormulaPart[Any]]:
         return [p for p in self.peers if isinstance(p, Estimator) and p.parameter == self.parameter]
@@ -102,7 +112,10 @@ class Estimate(NumberPart[EstimateSpec]):
         if self.sources() or not closed_forms.estimators(self.setting.model):
             return []
         spec = ParameterFormulaSpec(ask="estimator", of=self.spec.of)
-        return Estimator(spec, self.setting, []).mistakes
+        try:
+            return Estimator(spec, self.setting, []).mistakes
+        except AuthorError:
+            return []  # the family's formula does not hold over this parameter space
 
     def objection(self, study: Study) -> str:
         fit = study.fit
@@ -118,6 +131,8 @@ class Estimate(NumberPart[EstimateSpec]):
     def grade(self, study: Study, answer: Answer, earlier: Sequence[Attempt]) -> Result:
         if self._denies(answer):
             return judged(NONE if study.fit.exists else FULL, _NO_ESTIMATE_LATEX)
+        if not (study.fit.exists or self.spec.may_not_exist):
+            raise MisfitError(study.fit.reason)  # our fault, and so never the student's zero
         return super().grade(study, answer, earlier)
 
     def solve(self, study: Study) -> Solution:
@@ -148,7 +163,9 @@ class LikelihoodValueSpec(NumberSpec):
 class LikelihoodValue(NumberPart[LikelihoodValueSpec]):
     spec_type = LikelihoodValueSpec
     heading = "Value of the likelihood"
-    hint = "Work out the log density of each observation at this point, and add them up."
+    hint = (
+        "Work out the density of each observation at this point. Multiply them, or add their logs."
+    )
 
     @cached_property
     def given(self) -> Trees:
@@ -186,8 +203,9 @@ class LikelihoodValue(NumberPart[LikelihoodValueSpec]):
         model, target = self.setting.model, self.aim(study)
         if model.design or not (target and target.value):
             return None
-        logged = substitute(sum_over_sample(model.log_density), self.given)
-        return logged if self.spec.log else Call("exp", (logged,))
+        if self.spec.log:
+            return substitute(sum_over_sample(model.log_density), self.given)
+        return substitute(over_sample("prod", model.density), self.given)
 
     def sources(self) -> list[FormulaPart[Any]]:
         kind = LogLikelihood if self.spec.log else LikelihoodFormula

@@ -11,18 +11,19 @@ import numpy as np
 from exercises.checking import Trials
 from exercises.errors import AuthorError
 from exercises.expressions import (
-    Call,
     Expression,
     Scope,
     evaluate,
     free_symbols,
     substitute,
     symbol_latex,
-    to_latex,
 )
 from exercises.expressions.symbols import symbol_text
+from exercises.expressions.traversal import is_call
 from exercises.inference import closed_forms
+from exercises.inference.algebra import simplify
 from exercises.inference.calculus import sum_over_sample
+from exercises.inference.display import printed
 from exercises.inference.fitting import fit_with
 from exercises.inference.formulas import Trees, formula
 from exercises.inference.likelihood import Likelihood
@@ -55,19 +56,22 @@ def require_statistic(tree: Expression, model: Model) -> None:
 
 def usual_wrong_estimators(model: Model, name: str, key: Expression) -> dict[str, Expression]:
     texts = {"sign": "-k", "reciprocal": "1/k", "sample-mean": "mean(x)"}
-    if isinstance(key, Call) and key.function == "sqrt":
-        texts |= {"variance-for-sd": "k^2", "n-1": "k*sqrt(n/(n - 1))"}
+    if is_call(key, "sqrt") and "sigma" in model.arguments:
+        texts |= {"variance-for-sd": "k^2"}
     elif _is_variance(model, name):
         texts |= {"sd-for-variance": "sqrt(k)"}
+    if name not in model.rough:
+        texts["n-1"] = "k*sqrt(n/(n - 1))" if is_call(key, "sqrt") else "k*n/(n - 1)"
     family = closed_forms.wrong_estimators(model, name)
-    if _is_variance(model, name):
-        family.pop("variance-for-sd", None)
     others = {label: formula(t, given={"k": key}, sample=True) for label, t in texts.items()}
     return family | {label: tree for label, tree in others.items() if label not in family}
 
 
 def _is_variance(model: Model, name: str) -> bool:
-    return model.arguments.get("sigma") == formula(f"sqrt({name})", [name])
+    sd = model.arguments.get("sigma")
+    if sd is None or name not in free_symbols(sd):
+        return False
+    return closed_forms.is_linear(simplify(formula("s^2", given={"s": sd})), name)
 
 
 class Estimator(FormulaPart[ParameterFormulaSpec]):
@@ -109,7 +113,9 @@ class Estimator(FormulaPart[ParameterFormulaSpec]):
     def understand(self, answer: Answer) -> tuple[Expression, str]:
         tree, read_as = super().understand(answer)
         require_statistic(tree, self.setting.model)
-        return substitute(tree, self._other_estimators), read_as
+        statistic = substitute(tree, self._other_estimators)
+        self.require_any_sample(statistic)
+        return statistic, read_as
 
     def derive(self) -> Expression | None:
         return closed_forms.estimators(self.setting.model).get(self.parameter)
@@ -121,16 +127,16 @@ class Estimator(FormulaPart[ParameterFormulaSpec]):
         return super().is_right(tree) or self._is_another_maximizer(tree)
 
     def usual_mistakes(self) -> dict[str, Expression]:
-        by_n_less_one = formula("k*n/(n - 1)", given={"k": self.key}, sample=True)
-        known = usual_wrong_estimators(self.setting.model, self.parameter, self.key)
-        return known if "n-1" in known or self._is_rough else known | {"n-1": by_n_less_one}
+        return usual_wrong_estimators(self.setting.model, self.parameter, self.key)
 
     def explain(self, study: Study, tree: Expression) -> Result:
         return counterexample(study, self.parameter, tree)
 
     def working(self) -> str:
         model, name = self.setting.model, symbol(self.parameter)
-        if self.parameter in model.support.symbols:
+        if self._ambiguous_fits:
+            step = f"More than one {name} can reach the maximum, and any of them is an MLE."
+        elif self.parameter in model.support.symbols:
             step = (
                 f"Setting a derivative to zero is no help, since {name} moves the support. "
                 "The maximum is at the edge of the values that keep every observation inside it."
@@ -138,8 +144,8 @@ class Estimator(FormulaPart[ParameterFormulaSpec]):
         elif self._is_rough or not self._zeroes_the_score():
             step = f"Follow where this rises and falls over the values that {name} may take."
         else:
-            score = to_latex(sum_over_sample(model.scores[self.parameter]))
-            step = f"At the maximum its derivative in {name} is zero: $${score} = 0.$$ Solve this."
+            score = printed(sum_over_sample(model.scores[self.parameter]))
+            step = f"At the maximum its derivative in {name} is zero: $${score} = 0.$$"
         return f"{log_likelihood_working(model)} {step}"
 
     def audit(self, study: Study) -> Iterator[str]:
@@ -160,9 +166,7 @@ class Estimator(FormulaPart[ParameterFormulaSpec]):
         value = evaluate(self.key, {}, likelihood.sample)
         if not fit.exists:
             return self._space_contains(value)
-        slack = 1e-6 * abs(value) + 1e-9 * likelihood.spread
-        ranges = fit.maximizers[self.parameter]
-        return not any(low - slack <= value <= high + slack for low, high in ranges)
+        return not fit.is_maximizer(self.parameter, value, tolerance=1e-6)
 
     @cached_property
     def _other_estimators(self) -> Trees:
@@ -199,20 +203,18 @@ class Estimator(FormulaPart[ParameterFormulaSpec]):
         return [maximize(likelihood) for _, likelihood in trial_samples(self.setting)]
 
     @cached_property
-    def _maximizers(self) -> list[list[tuple[float, float]]]:
-        """Each trial's maximizers; nothing if there is only ever one."""
+    def _ambiguous_fits(self) -> list[Fit]:
+        """Each trial's fit; nothing if there is only ever one maximizer."""
         formulas = trusted_estimators(self.setting, self.peers)
         if formulas and not self._is_rough:
             return []
         fits = [fit_with(sample, formulas) for sample in self._samples]
-        if not all(fit.exists for fit in fits) or all(fit.unique for fit in fits):
-            return []
-        return [fit.maximizers[self.parameter] for fit in fits]
+        return fits if all(f.exists for f in fits) and not all(f.unique for f in fits) else []
 
     def _is_another_maximizer(self, tree: Expression) -> bool:
-        return bool(self._maximizers) and all(
-            any(low - 1e-9 * abs(low) <= value <= high + 1e-9 * abs(high) for low, high in ranges)
-            for value, ranges in zip(self.trials.values(tree), self._maximizers, strict=True)
+        return bool(self._ambiguous_fits) and all(
+            fit.is_maximizer(self.parameter, value, tolerance=1e-9)
+            for fit, value in zip(self._ambiguous_fits, self.trials.values(tree), strict=True)
         )
 
     def _zeroes_the_score(self) -> bool:

@@ -3,19 +3,35 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import replace
+from decimal import Decimal
 from functools import cached_property
 from typing import ClassVar, TypeVar
 
+import numpy as np
+
 from exercises.checking import Leeway, Trials, agree, read_formula
 from exercises.errors import AuthorError, blaming
-from exercises.expressions import Expression, Scope, to_latex, to_text
+from exercises.expressions import (
+    Expression,
+    Number,
+    Scope,
+    free_symbols,
+    map_children,
+    to_text,
+    uses_sample,
+    walk,
+)
+from exercises.expressions.tree import SIZE
 from exercises.inference.algebra import simplify
+from exercises.inference.display import printed
 from exercises.inference.formulas import formula
 from exercises.parts.forms import VALUE, Entry
 from exercises.parts.mistakes import Mistake, MistakeSpec, authors, usual
-from exercises.parts.part import FULL, NONE, ParameterSpec, Part, PartSpec, judged
+from exercises.parts.part import FULL, NONE, ParameterSpec, Part, PartSpec, UnreadableError, judged
 from exercises.parts.results import Answer, Attempt, Reading, Result, Solution
 from exercises.parts.setting import Study
+
+_OFTEN = 0.3
 
 
 class FormulaSpec(PartSpec):
@@ -81,7 +97,12 @@ class FormulaPart(Part[SpecT]):
     def mistakes(self) -> list[Mistake]:
         """The known mistakes, less those that happen to be right in this setting."""
         known = self.listed_mistakes + usual(self.usual_mistakes())
-        return [mistake for mistake in known if not self.is_right(mistake.tree)]
+        wrong = (mistake for mistake in known if not self.is_right(mistake.tree))
+        return [replace(m, is_often_right=self._is_often_key(m.tree)) for m in wrong]
+
+    def _is_often_key(self, tree: Expression) -> bool:
+        same = np.isclose(self.trials.values(tree), self.trials.values(self.key), 1e-9, 0)
+        return bool(same.mean() >= _OFTEN)
 
     def authored(self, text: str) -> Expression:
         scope = self.scope
@@ -90,6 +111,14 @@ class FormulaPart(Part[SpecT]):
     def understand(self, answer: Answer) -> tuple[Expression, str]:
         reading = read_formula(answer[VALUE], self.scope, self.leeway == "constant")
         return reading.tree, reading.read_as
+
+    def require_any_sample(self, tree: Expression) -> None:
+        """Where data are shown, putting them in is a slip of form and should cost no attempt."""
+        if self.setting.has_sample and "n" not in free_symbols(tree) and not uses_sample(tree):
+            raise UnreadableError(
+                "This part asks for a formula that holds for any sample, not only for yours. "
+                "Write it in terms of n and the observations x_i."
+            )
 
     def is_right(self, tree: Expression) -> bool:
         return agree(tree, self.key, self.trials, self.leeway)
@@ -124,10 +153,13 @@ class FormulaPart(Part[SpecT]):
         for mistake in self.mistakes:
             if agree(tree, mistake.tree, self.trials, self.leeway):
                 return judged(mistake.credit, read_as, mistake.feedback, mistake.name)
+        size = Number(Decimal(study.sample.size))
+        if self.scope.sample and size in walk(tree) and self.is_right(_as_n(tree, size)):
+            return judged(NONE, read_as, f"That is right for $n = {size.value}$ only. Use $n$.")
         return replace(self.explain(study, tree), read_as=read_as)
 
     def solve(self, study: Study) -> Solution:
-        equation = " = ".join(filter(None, [self.label, to_latex(self.key)]))
+        equation = " = ".join(filter(None, [self.label, printed(self.key)]))
         return Solution(rf"$\displaystyle {equation}$", self.working())
 
     def right_answer(self, study: Study) -> Answer:
@@ -137,4 +169,8 @@ class FormulaPart(Part[SpecT]):
         return [{VALUE: to_text(mistake.tree)} for mistake in self.mistakes]
 
     def passing_mistakes(self, study: Study) -> set[str]:
-        return {mistake.name for mistake in self.listed_mistakes if mistake not in self.mistakes}
+        return {m.name for m in self.listed_mistakes} - {m.name for m in self.mistakes}
+
+
+def _as_n(tree: Expression, size: Number) -> Expression:
+    return SIZE if tree == size else map_children(tree, lambda child: _as_n(child, size))

@@ -171,4 +171,4 @@ class Witness(Part[PartSpec]):
     def _pair_latex(self, first: Trees, second: Trees) -> str:
         names = ", ".join(map(symbol_latex, self.model.names))
         label = f"({names})" if len(first) > 1 else names
-        return rf"{label} = {self._latex(first)} \text{{ and }} {self._latex(second)}"
+        return rf"{label} = {self._latex(first)} \text{{ and }} {label} = {self._latex(second)}"

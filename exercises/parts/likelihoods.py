@@ -13,15 +13,16 @@ from exercises.expressions import (
     free_symbols,
     over_sample,
     symbol_latex,
-    to_latex,
 )
 from exercises.expressions.tree import ONE
-from exercises.inference.algebra import Term, simplify, terms, total
+from exercises.inference.algebra import simplify, terms, total
 from exercises.inference.calculus import sum_over_sample, terms_with
+from exercises.inference.display import printed
 from exercises.inference.formulas import build, formula
 from exercises.inference.model import Model
 from exercises.parts.formula_part import FormulaPart, FormulaSpec, ParameterFormulaSpec
 from exercises.parts.part import inline, listed, symbol
+from exercises.parts.results import Answer
 from exercises.parts.setting import Study
 from exercises.parts.trials import likelihood_trials
 
@@ -45,9 +46,9 @@ def support_conditions(model: Model) -> list[Expression]:
 def log_likelihood_working(model: Model) -> str:
     where = listed([inline(condition) for condition in support_conditions(model)])
     return (
-        f"One observation has $$\\log f(x) = {to_latex(model.log_density)}.$$ "
+        f"One observation has $$\\log f(x) = {printed(model.log_density)}.$$ "
         f"The observations are independent, so these add up{where and f', as long as {where}'}: "
-        f"$${of_parameters(ELL, model)} = {to_latex(sum_over_sample(model.log_density))}.$$"
+        f"$${of_parameters(ELL, model)} = {printed(sum_over_sample(model.log_density))}.$$"
     )
 
 
@@ -65,13 +66,19 @@ class SampleFunction(FormulaPart[SpecT]):
     def scope(self) -> Scope:
         return Scope(self.model.names, sample=True)
 
+    def understand(self, answer: Answer) -> tuple[Expression, str]:
+        tree, read_as = super().understand(answer)
+        if free_symbols(tree):  # a flat log-likelihood is rightly written as 0
+            self.require_any_sample(tree)
+        return tree, read_as
+
     def make_trials(self) -> Trials:
         return likelihood_trials(self.setting, False)
 
     def audit(self, study: Study) -> Iterator[str]:
         derived = self.derive()
         if self.spec.key and derived and not self.is_right(derived):
-            yield f"the key does not follow from the model, which gives {to_latex(derived)}."
+            yield f"the key does not follow from the model, which gives {printed(derived)}."
 
 
 class LikelihoodSpec(FormulaSpec):
@@ -124,7 +131,7 @@ class LikelihoodFormula(SampleFunction[LikelihoodSpec]):
         support = "" if self.model.is_regular else " It is 0 if any of them is outside the support."
         return (
             "The observations are independent, so the likelihood is the product of their "
-            f"densities, $f(x) = {to_latex(self.model.density)}$.{support}"
+            f"densities, $f(x) = {printed(self.model.density)}$.{support}"
         )
 
     @cached_property
@@ -132,9 +139,8 @@ class LikelihoodFormula(SampleFunction[LikelihoodSpec]):
         """The density as a factor without x times a factor with it."""
         match terms(self.model.density):
             case [term]:
-                varying = tuple(power for power in term.powers if "x" in free_symbols(power[0]))
-                fixed = Term(term.coefficient, tuple(p for p in term.powers if p not in varying))
-                return total([fixed]), total([Term(powers=varying)])
+                fixed, varying = term.split("x")
+                return total([fixed]), total([varying])
         return ONE, self.model.density
 
     def _product(self, outside: Expression, varying: Expression) -> Expression:
@@ -221,7 +227,7 @@ class Score(SampleFunction[ParameterFormulaSpec]):
 
     def request(self) -> str:
         return (
-            "Find the score of the whole sample: the derivative of the log-likelihood "
+            "Find the score of a sample of any size $n$: the derivative of its log-likelihood "
             f"with respect to {symbol(self.parameter)}."
         )
 

@@ -25,11 +25,12 @@ class Mistake:
     feedback: str
     credit: Decimal = NONE
     is_authors: bool = False
+    is_often_right: bool = False  # as the mean is, when it lies in a restricted space
 
 
 FEEDBACK = {
-    "n-1": "Dividing by $n - 1$ makes a sample variance unbiased, but maximum likelihood takes no "
-    "notice of bias. See what the derivation itself leaves in the denominator.",
+    "n-1": "An $n - 1$ has crept in. It is a correction for bias, which this estimator does "
+    "not make. See what the derivation itself leaves in the denominator.",
     "variance-for-sd": "That estimates the variance. The parameter here is on the scale of the "
     "data, as a standard deviation is.",
     "sd-for-variance": "That estimates a standard deviation. The parameter here is a variance.",
@@ -50,6 +51,8 @@ FEEDBACK = {
     "log-of-mean": "The log of the mean is not the mean of the logs.",
     "no-indicator": "That holds only while every observation lies in the support. Elsewhere the "
     "likelihood is 0, so the formula needs an indicator or cases.",
+    "no-infinite-case": "That holds only if the model's support covers the true one. What happens "
+    "when an observation can fall where the density is 0?",
     "one-normalizer": "Each of the $n$ observations brings its own copy of the factor that does "
     "not involve $x$. You have counted it once.",
     "dropped-factor": "A factor of the density that does not involve $x$ is missing. It depends "

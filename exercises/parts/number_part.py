@@ -24,10 +24,10 @@ from exercises.expressions import (
     evaluate_wide,
     free_symbols,
     substitute,
-    to_latex,
     uses_sample,
 )
 from exercises.expressions.traversal import reach
+from exercises.inference.display import printed
 from exercises.inference.formulas import Trees, formula
 from exercises.parts.forms import VALUE, Entry
 from exercises.parts.formula_part import FormulaPart
@@ -173,6 +173,7 @@ class NumberPart(Part[SpecT]):
 TOO_CLOSE = "the key cannot be told from the mistake"
 
 
+@lru_cache(maxsize=8192)
 def value_on(tree: Expression, study: Study) -> Decimal | None:
     """A formula's value on the study's data, if it has a finite one."""
     sample = study.sample.spelled_out
@@ -190,7 +191,8 @@ def _marking(part: NumberPart[Any], study: Study) -> Marking:
     known = part.listed_mistakes + part.usual_mistakes(study)
     valued = [(m, value) for m in known if (value := value_on(m.tree, study)) is not None]
     clear = tuple((m, value) for m, value in valued if not target or target.is_clear_of(value))
-    return Marking(target, clear, tuple(m for m, value in valued if (m, value) not in clear))
+    close = (m for m, value in valued if (m, value) not in clear and not m.is_often_right)
+    return Marking(target, clear, tuple(close))
 
 
 @lru_cache(maxsize=8192)
@@ -233,15 +235,17 @@ def _range_words(equation: str, low: Decimal, high: Decimal, precision: Precisio
 
 def _arithmetic(equation: str, recipe: Expression, study: Study) -> str:
     statistics = {
-        to_latex(node): value
+        printed(node): value
         for node in _aggregates(recipe)
         if (value := value_on(node, study)) is not None
     }
     if not statistics:
-        return f"Work out $${equation}{to_latex(recipe)}.$$" if children(recipe) else ""
+        return f"Work out $${equation}{printed(recipe)}.$$" if children(recipe) else ""
     facts = [f"${name} = {_SHOWN.latex(value)}$" for name, value in statistics.items()]
     known = listed([f"$n = {study.sample.size}$", *facts])
-    return f"Your data have {known}. Put them into $${equation}{to_latex(recipe)}.$$"
+    if isinstance(recipe, Aggregate):
+        return f"Your data have {known}."
+    return f"Your data have {known}. Put them into $${equation}{printed(recipe)}.$$"
 
 
 def _aggregates(tree: Expression) -> Iterator[Expression]:

@@ -58,12 +58,16 @@ def explorer(
 def revealed_explorer(fit: Fit) -> Picture | None:
     if len(fit.estimates) > 2:
         return None
-    return explorer(fit.likelihood, lay_out(fit, 0.05, _even_lot), fit.estimates)
+    return explorer(fit.likelihood, revealed_sliders(fit), fit.estimates)
+
+
+def revealed_sliders(fit: Fit) -> list[Slider]:
+    return lay_out(fit, 0.05, _even_lot)
 
 
 def _even_lot(turn: int, *labels: object) -> float:
     """Narrow margins, since there is nothing to hide, and a start that moves with each turn."""
-    return (0.8 + 0.37 * turn) % 1 if "start" in labels else 0.3
+    return (0.3 + 0.37 * turn) % 1 if "start" in labels else 0.5
 
 
 def curve_picture(fit: Fit, parameter: str, marked: float) -> Picture:

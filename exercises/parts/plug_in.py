@@ -70,6 +70,7 @@ class PlugIn(FormulaPart[PlugInSpec]):
     def understand(self, answer: Answer) -> tuple[Expression, str]:
         tree, read_as = super().understand(answer)
         require_statistic(tree, self.setting.model)
+        self.require_any_sample(tree)
         return tree, read_as
 
     def derive(self) -> Expression | None:

@@ -11,17 +11,18 @@ import numpy as np
 from exercises.checking import Case, Leeway, Trials
 from exercises.errors import blaming
 from exercises.expressions import (
+    Call,
     Expression,
     Scope,
     Symbol,
     evaluate,
     substitute,
     symbol_latex,
-    to_latex,
 )
 from exercises.inference import closed_forms
 from exercises.inference.algebra import simplify
 from exercises.inference.calculus import differentiate
+from exercises.inference.display import printed
 from exercises.inference.distribution import Distribution
 from exercises.inference.formulas import build, formula, starred
 from exercises.inference.model import Model
@@ -147,12 +148,12 @@ class PopulationLogLikelihood(Expectation[UnderSpec]):
         return None if self.spec.under else closed_forms.population_log_likelihood(self.model)
 
     def usual_mistakes(self) -> dict[str, Expression]:
-        return {"sign": build("-k", k=self.key)}
+        return _signed_and_finite(self.key)
 
     def working(self) -> str:
         return (
-            f"Take the expectation of $$\\log f(X) = {_of_random(self.model.log_density)}$$ term by "
-            rf"term, with $X \sim {self.true_distribution}$, and drop what is constant."
+            f"Take the expectation of $$\\log f(X) = {_of_random(self.model.log_density)}$$ term "
+            rf"by term, with $X \sim {self.true_distribution}$, and drop what is constant."
         )
 
     def flaw(self, group: list[Case], truth: Distribution) -> str:
@@ -174,8 +175,14 @@ class PopulationLogLikelihood(Expectation[UnderSpec]):
         return next(filter(None, flaws), "")
 
 
+def _signed_and_finite(key: Expression) -> dict[str, Expression]:
+    """The mistakes of losing the sign, and of leaving out the infinite case."""
+    finite = key.arguments[1] if isinstance(key, Call) and key.function == "where" else key
+    return {"sign": build("-k", k=key), "no-infinite-case": finite}
+
+
 def _of_random(tree: Expression) -> str:
-    return to_latex(substitute(tree, {"x": Symbol("X")}))
+    return printed(substitute(tree, {"x": Symbol("X")}))
 
 
 class PopulationMaximizer(Expectation[MaximizerSpec]):
@@ -253,7 +260,8 @@ class KLDivergence(Expectation[FormulaSpec]):
         names, stars = (", ".join(map(symbol_latex, s)) for s in (self.model.names, self.stars))
         infinite = r"Include any case in which it is $\infty$, as in `where(a <= b, c, inf)`. "
         return (
-            rf"It is for one observation, in this direction: $$\mathrm{{KL}}({self.true_distribution}"
+            "It is for one observation, in this direction: "
+            rf"$$\mathrm{{KL}}({self.true_distribution}"
             rf" \,\|\, \mathbb{{P}}_{{{names}}}) = \mathbb{{E}}_{{{stars}}}\left[\log"
             rf" \frac{{f_{{{stars}}}(X)}}{{f_{{{names}}}(X)}}\right].$$ "
             f"{infinite * (not self.model.is_regular)}{self.notation}"
@@ -265,7 +273,7 @@ class KLDivergence(Expectation[FormulaSpec]):
     def usual_mistakes(self) -> dict[str, Expression]:
         pairs = list(zip(self.model.names, self.stars, strict=True))
         swap = {a: Symbol(b) for a, b in (*pairs, *(pair[::-1] for pair in pairs))}
-        return {"reversed-kl": substitute(self.key, swap), "sign": build("-k", k=self.key)}
+        return {"reversed-kl": substitute(self.key, swap)} | _signed_and_finite(self.key)
 
     def working(self) -> str:
         log_density = self.model.log_density

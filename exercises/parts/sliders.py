@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -10,9 +11,10 @@ from exercises.inference.formulas import Array
 from exercises.inference.intervals import Bounds
 from exercises.inference.maximum import Fit
 
+PARTIAL_REACH = 10  # partial credit runs out at this multiple of the gap for full credit
 _VISIBLE_DROP = 5.0  # in log-likelihood: below this the likelihood looks like 0
 _POOR_DROP = 1.2
-_LAYOUTS_TRIED = 40
+_LAYOUTS_TRIED = 150
 
 Lot = Callable[..., float]
 
@@ -30,18 +32,18 @@ class Slider:
 
 
 def lay_out(fit: Fit, within: float, lot: Lot) -> list[Slider]:
-    """The layout is by lot, and is drawn again while its start or its centre is any good."""
-    names = fit.likelihood.model.names
-    spans = dict(zip(names, extents(fit), strict=True))
-    steps = {name: _step(fit, name, within) for name in names}
+    """The layout is by lot, and is drawn again while its start or its centre earns any credit."""
+    spans = dict(zip(fit.estimates, extents(fit), strict=True))
+    steps = {name: _step(fit, name, within) for name in spans}
     best: tuple[float, list[Slider]] = (-math.inf, [])
     for turn in range(_LAYOUTS_TRIED):
-        sliders = [_slider(fit, n, spans[n], steps[n], lambda *k: lot(turn, n, *k)) for n in names]  # noqa: B023
+        sliders = [_slider(fit, n, spans[n], steps[n], partial(lot, turn, n)) for n in spans]
         start, centre = (drop(fit, point) for point in start_and_centre(sliders))
         # A start at likelihood 0 would give the student no slope to follow.
-        merit = min(start, centre, _POOR_DROP) - (start > 8 * _VISIBLE_DROP) / 100
+        is_hopeless = start > 8 * _VISIBLE_DROP
+        merit = min(start / _POOR_DROP, centre / (PARTIAL_REACH * within), 1) - is_hopeless / 100
         best = max(best, (merit, sliders), key=lambda layout: layout[0])
-        if merit == _POOR_DROP:
+        if merit == 1:
             break
     return best[1]
 
@@ -101,19 +103,27 @@ def _step(fit: Fit, name: str, within: float) -> float:
 
 
 def _slider(fit: Fit, name: str, span: tuple[float, float], step: float, lot: Lot) -> Slider:
-    width, bounds = max(span[1] - span[0], 20 * step), piece_holding(fit, name)
-    tick = max(_round_number(width / 6), step)
-    low = tick * math.floor((span[0] - width * (0.05 + lot("low") ** 2)) / tick)
-    high = tick * math.ceil((span[1] + width * (0.05 + lot("high") ** 2)) / tick)
-    first, last = (
-        math.ceil(max(low, bounds.low) / step - 1e-9),
-        math.floor(min(high, bounds.high) / step + 1e-9),
+    top, width = fit.estimates[name], max(span[1] - span[0], 20 * step)
+    below, above = (
+        abs(end - top) * (0.1 + 2 * lot(side)) + width * (0.04 + 0.4 * lot(side, "margin") ** 2)
+        for side, end in zip(("low", "high"), span, strict=True)
     )
-    first += not bounds.contains(np.array(_multiple(first * step, step)))
-    last -= not bounds.contains(np.array(_multiple(last * step, step)))
+    tick = max(_round_number(width / 8), step)
+    low, high = tick * math.floor((top - below) / tick), tick * math.ceil((top + above) / tick)
+    first, last = _stops_within(piece_holding(fit, name), low, high, step)
     start = first + round((last - first) * (0.05 + 0.9 * lot("start")))
     low, high, begin = (_multiple(stop * step, step) for stop in (first, last, start))
     return Slider(name, low, high, step, begin)
+
+
+def _stops_within(bounds: Bounds, low: float, high: float, step: float) -> tuple[int, int]:
+    """The first and last multiples of the step that the parameter space allows."""
+    first = math.ceil(max(low, bounds.low) / step - 1e-9)
+    last = math.floor(min(high, bounds.high) / step + 1e-9)
+    is_first_in, is_last_in = bounds.contains(
+        np.array([_multiple(k * step, step) for k in (first, last)])
+    )
+    return first + (not is_first_in), last - (not is_last_in)
 
 
 def _round_number(size: float) -> float:

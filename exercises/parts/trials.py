@@ -69,7 +69,7 @@ def likelihood_trials(setting: Setting, beyond_support: bool) -> Trials:
     groups = []
     for (point, likelihood), targets in zip(samples, others, strict=True):
         tried = np.array([point, *(p for t in targets for p in _toward(likelihood, point, t))])
-        kept = _in_space(setting.model, tried) & (beyond_support | np.isfinite(likelihood(tried)))
+        kept = setting.model.contains(tried) & (beyond_support | np.isfinite(likelihood(tried)))
         sample = tuple(likelihood.data.tolist())
         groups.append([Case(named(setting.model, place), sample) for place in tried[kept]])
     return Trials(groups)
@@ -84,11 +84,6 @@ def _toward(likelihood: Likelihood, start: Array, target: Array) -> Iterator[Arr
         yield edge + 1e-5 * (target - start)
 
 
-def _in_space(model: Model, points: Array) -> np.ndarray:
-    spaces = enumerate(model.parameters.values())
-    return np.asarray([space.contains(points[:, axis]) for axis, space in spaces]).all(axis=0)
-
-
 @lru_cache(maxsize=1024)
 def population_groups(setting: Setting) -> list[list[Case]]:
     """For a function of the parameters and their true values. A group shares the latter."""
@@ -100,5 +95,5 @@ def population_groups(setting: Setting) -> list[list[Case]]:
             [others] if model.is_regular else [others, truth + nudges, truth - nudges]
         )
         stars = {starred(name): value for name, value in named(model, truth).items()}
-        groups.append([Case(named(model, p) | stars) for p in points[_in_space(model, points)]])
+        groups.append([Case(named(model, p) | stars) for p in points[model.contains(points)]])
     return groups
