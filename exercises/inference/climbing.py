@@ -122,12 +122,10 @@ def crawl(surface: Surface, position: Array) -> Array:
     from scipy.optimize import minimize  # slow to import, and seldom needed
 
     # SciPy's first simplex is 5% of the start, which here makes it 0.1 wide wherever that is.
-    found = minimize(
-        lambda trial: -float(surface.height(position + 2 * (trial - 1))),
-        np.ones_like(position),
-        method="Nelder-Mead",
-        tol=1e-12,
-    )
+    def depth(trial: Array, *_: object, **__: object) -> float:
+        return -float(surface.height(position + 2 * (trial - 1)))
+
+    found = minimize(depth, np.ones_like(position), method="Nelder-Mead", tol=1e-12)
     crawled: Array = np.clip(position + 2 * (found.x - 1), -FARTHEST, FARTHEST)
     return crawled
 
