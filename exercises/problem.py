@@ -1,6 +1,6 @@
 """One student's problem: what to show, how an answer is graded and what the work is worth."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from functools import cached_property
@@ -8,6 +8,7 @@ from typing import Any
 
 from exercises.expressions import ReadError
 from exercises.parts.forms import Choices, Question
+from exercises.parts.formula_part import FormulaPart
 from exercises.parts.part import FULL, NONE, Part, UnreadableError
 from exercises.parts.results import Answer, Attempt, Reading, Result, Solution
 from exercises.parts.setting import Study
@@ -24,6 +25,7 @@ class Problem:
         substitutions: Substitutions,
     ) -> None:
         self.title = title
+        self._all_parts = {part.id: part for part in parts}
         self.parts = {part.id: part for part in parts if part.applies}
         self.study = study
         self._template = statement
@@ -43,9 +45,14 @@ class Problem:
         """The parts that are open after these attempts."""
         return tuple(self._questions[id] for id, p in self.parts.items() if p.is_open(attempts))
 
+    def blind_questions(self, answers: Mapping[str, Answer]) -> tuple[Question, ...]:
+        """The parts to show where verdicts are withheld, which the key must have no say in."""
+        parts = self._all_parts.items()
+        return tuple(self._questions[id] for id, part in parts if part.is_called_for(answers))
+
     def read(self, part_id: str, answer: Answer) -> Reading:
         """How an answer is understood. This never depends on the key."""
-        part = self.parts[part_id]
+        part = self._all_parts[part_id]
         try:
             return part.read(self.study, _complete(part, answer))
         except (ReadError, UnreadableError) as error:
@@ -58,6 +65,17 @@ class Problem:
         except (ReadError, UnreadableError) as error:
             return Result("invalid", message=_message(error))
         return replace(result, message=self._fill(result.message))
+
+    def grade_together(self, answers: Mapping[str, Answer]) -> dict[str, Result]:
+        """One final answer to each part. Formulas go first, so that numbers can follow them."""
+        given = [p for p in self.parts.values() if p.id in answers and p.is_called_for(answers)]
+        results: dict[str, Result] = {}
+        earlier: list[Attempt] = []
+        for part in sorted(given, key=lambda part: not isinstance(part, FormulaPart)):
+            result = results[part.id] = self.grade(part.id, answers[part.id], earlier)
+            if result.verdict != "invalid":
+                earlier.append(Attempt(part.id, answers[part.id], result.credit))
+        return results
 
     def part_credit(self, part_id: str, attempts: Sequence[Attempt]) -> Decimal:
         """The best answer counts, less the cost of the hints that were taken before it."""
@@ -86,7 +104,8 @@ class Problem:
 
     @cached_property
     def _questions(self) -> dict[str, Question]:
-        return {id: self._filled(part.question(self.study)) for id, part in self.parts.items()}
+        parts = self._all_parts.items()
+        return {id: self._filled(part.question(self.study)) for id, part in parts}
 
     @cached_property
     def _solutions(self) -> tuple[tuple[Question, Solution], ...]:

@@ -13,7 +13,7 @@ from exercises.inference.formulas import Quantity, Trees, quantity
 from exercises.inference.identifiability import are_distinct, compare
 from exercises.inference.model import Model
 from exercises.parts.choice import Candidate, ChoicePart
-from exercises.parts.forms import Field, PointPair
+from exercises.parts.forms import VALUE, Field, PointPair
 from exercises.parts.part import FULL, NONE, Part, PartSpec, UnreadableError, judged
 from exercises.parts.results import Answer, Attempt, Reading, Result, Solution
 from exercises.parts.setting import Study
@@ -44,7 +44,7 @@ class Identifiable(ChoicePart[PartSpec]):
         return "Is this model identifiable over the whole of its parameter space?"
 
     def rules(self, study: Study) -> str:
-        return "You have one attempt. A right “no” must then be proved with two parameter values."
+        return "Only one answer is graded. A “no” also needs a proof: two parameter values."
 
     def candidates(self, study: Study) -> list[Candidate]:
         verdict = bool(self.setting.claims.identifiable)
@@ -75,6 +75,9 @@ class Witness(Part[PartSpec]):
 
     def is_open(self, attempts: Sequence[Attempt]) -> bool:
         return self.applies and any(attempt.part == self.peers[0].id for attempt in attempts)
+
+    def is_called_for(self, answers: Mapping[str, Answer]) -> bool:
+        return answers.get(self.peers[0].id, {}).get(VALUE) == "no"
 
     def check(self) -> None:
         _ = self._stated

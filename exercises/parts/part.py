@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 from typing import Annotated, Any, ClassVar, Generic, TypeVar
 
@@ -113,6 +113,10 @@ class Part(ABC, Generic[SpecT]):
         return (VALUE,)
 
     def is_open(self, attempts: Sequence[Attempt]) -> bool:
+        return True
+
+    def is_called_for(self, answers: Mapping[str, Answer]) -> bool:
+        """Whether these answers, right or wrong, commit the student to this part too."""
         return True
 
     @property

@@ -81,3 +81,20 @@ def test_a_near_miss_is_asked_for_exact_values():
 @pytest.mark.parametrize(("a", "b"), [("0.5", "1/2"), ("", "1"), ("inf", "1"), ("9^9^9", "1")])
 def test_what_is_not_a_pair_of_points_costs_no_attempt(a, b):
     assert prove(a, b).verdict == "invalid"
+
+
+@pytest.mark.parametrize(("said", "parts"), [("yes", 1), ("no", 2)])
+def test_where_verdicts_are_withheld_the_proof_follows_the_answer_and_not_the_key(said, parts):
+    answers = {"identifiable": {"value": said}}
+    assert sine(True).blind_questions(answers) == sine(False).blind_questions(answers)
+    assert len(sine(True).blind_questions(answers)) == parts
+    assert sine(True).read("identifiable-witness", {"a-t": "0", "b-t": "1"}).readable
+
+
+@pytest.mark.parametrize(
+    ("identifiable", "said", "verdicts"),
+    [(False, "no", ["correct"] * 2), (False, "yes", ["incorrect"]), (True, "no", ["incorrect"])],
+)
+def test_a_proof_is_graded_only_with_a_right_no(identifiable, said, verdicts):
+    answers = {"identifiable": {"value": said}, "identifiable-witness": {"a-t": "0", "b-t": "pi"}}
+    assert [r.verdict for r in sine(identifiable).grade_together(answers).values()] == verdicts

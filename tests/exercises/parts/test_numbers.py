@@ -162,3 +162,9 @@ def test_spellings_of_one_number_share_a_fingerprint(uniform):
         uniform.read("estimate", {"value": v}).fingerprint for v in ("0.4", ".40", "2/5", "0.5")
     ]
     assert prints[0] == prints[1] == prints[2] != prints[3]
+
+
+def test_answers_graded_together_follow_through_in_any_order():
+    problem = pose(UNIFORM, data(1, 2, 9), ESTIMATE, part("estimator"))
+    results = problem.grade_together({"estimate": {"value": "8"}, "estimator": {"value": "2xbar"}})
+    assert results["estimate"].credit == 0.5
