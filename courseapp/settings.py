@@ -20,6 +20,10 @@ CSRF_TRUSTED_ORIGINS = [f"{_url.scheme}://{_url.netloc}"]
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _url.scheme == "https"
 CSRF_FAILURE_VIEW = "courseapp.accounts.views.stale_form"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 1_000_000
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 25_000  # a form may have a box for each student
+
+# What the background process calls, over and over. Each does one short batch.
+SWEEPS: list[str] = []
 
 INSTALLED_APPS = [
     "courseapp.accounts",

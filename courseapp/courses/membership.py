@@ -17,3 +17,10 @@ def staff_in(request: HttpRequest, course_id: int) -> Enrolment:
     if not enrolment.is_staff:
         raise PermissionDenied
     return enrolment
+
+
+def instructor_in(request: HttpRequest, course_id: int) -> Enrolment:
+    enrolment = enrolment_in(request, course_id)
+    if not enrolment.is_instructor:
+        raise PermissionDenied
+    return enrolment

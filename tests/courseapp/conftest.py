@@ -22,9 +22,8 @@ def enrol(course):
     """Enrols a new person. The enrolment's `client` is signed in as them."""
 
     def enrol(username, role=Role.STUDENT, course=course, **details):
-        enrolment = course.enrolments.create(
-            user=User.objects.create(username=username, **details), role=role
-        )
+        user = User.objects.create(username=username)
+        enrolment = course.enrolments.create(user=user, role=role, **{"login": username, **details})
         enrolment.client = Client()
         enrolment.client.force_login(enrolment.user)
         return enrolment
