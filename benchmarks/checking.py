@@ -8,6 +8,7 @@ have by a class's second submission; the cost of that first sight is reported fo
 A peer is timed only on the answers that it manages to grade.
 """
 
+import gc
 import json
 import logging
 import signal
@@ -126,6 +127,7 @@ def report_extremes() -> None:
 
 def main() -> None:
     logging.disable()
+    gc.freeze()  # Otherwise some check is charged for a sweep of all SymPy's objects.
     signal.signal(signal.SIGALRM, signal.default_int_handler)
     cases = [json.loads(line) for line in ANSWERS.read_text("utf-8").splitlines()]
     references = list({(c["reference"], str(c.get("variables"))): c for c in cases}.values())

@@ -8,14 +8,15 @@ from itertools import chain
 
 import numpy as np
 
-from exercises.expressions import Aggregate, Call, Expression, children, free_symbols
+from exercises.expressions import Aggregate, Call, Constant, Expression, children, free_symbols
 from exercises.expressions.doubles import Values
 from exercises.expressions.traversal import reach
-from exercises.expressions.tree import ZERO
+from exercises.expressions.tree import ZERO, call
 
 from .targets import Leeway, Target, target_of
 from .trials import Trials
 
+_OFF_THE_SUPPORT = (ZERO, call("neg", Constant("inf")))  # A likelihood, and its log.
 # In tolerances. A smaller gap is nearly always rounding, so only a few such cases are rechecked.
 _BLATANT = 1e5
 _SLIGHT_CASES = 2
@@ -33,9 +34,19 @@ def agree(answer: Expression, key: Expression, trials: Trials, leeway: Leeway = 
     target = target_of(key, trials, leeway)
     if not target.counts.any():
         raise ValueError("The key is undefined in every case.")
-    if answer == key:
-        return True
-    if leeway == "constant":
+    return answer == key or any(_meets(reading, target) for reading in _completions(answer))
+
+
+def _completions(answer: Expression) -> list[Expression]:
+    """`θ^-n for θ >= max(x)` gives a support, or else repeats what the problem assumes."""
+    match answer:
+        case Call("where", (condition, value, Call("undefined"))):
+            return [value, *(call("where", condition, value, rest) for rest in _OFF_THE_SUPPORT)]
+    return [answer]
+
+
+def _meets(answer: Expression, target: Target) -> bool:
+    if target.leeway == "constant":
         answer = _without_constants(answer, target.trials) or ZERO
     gaps = target.gaps(answer)
     return bool(gaps.max() <= 1) or not _has_real_gap(answer, target, gaps)

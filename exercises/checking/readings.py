@@ -1,5 +1,6 @@
 """How an answer is read. Everything that makes one invalid is decided here, without the key."""
 
+import re
 from dataclasses import dataclass
 from functools import partial
 
@@ -9,12 +10,15 @@ from exercises.expressions import (
     Expression,
     ReadError,
     Scope,
+    children,
     evaluate_wide,
     parse,
     to_latex,
     walk,
 )
-from exercises.expressions.traversal import is_condition
+from exercises.expressions.functions import COMPARISONS
+from exercises.expressions.traversal import is_call, is_condition
+from exercises.expressions.tree import ZERO
 from exercises.expressions.wide import Wide, is_nan
 
 from .agreement import agree
@@ -22,6 +26,8 @@ from .designs import trials_for
 from .targets import target_of
 
 _NO_NAMES = Scope()
+# British books raise the decimal point.
+_RAISED_POINT = re.compile(r"(?<![^\s=≈−-])(\d{1,9})·(\d{1,9})$")
 _INFINITY = Constant("inf")
 # In `5/12 = 0.42` the second side is the first one, rounded.
 _ROUNDING = 0.02
@@ -41,6 +47,10 @@ class FormulaReading:
 
 
 def read_number(text: str) -> NumberReading:
+    if raised := _RAISED_POINT.search(text):
+        decimal, product = (sign.join(raised.groups()) for sign in ".*")
+        message = f"{raised[0]} could mean {decimal} or {product}. Type the one you mean."
+        raise ReadError(message, *raised.span())
     tree = parse(text, _NO_NAMES, are_equal=_are_equal_once_rounded)
     if is_condition(tree):
         raise ReadError("This is an inequality. Give one number.", 0, len(text))
@@ -56,7 +66,12 @@ def read_number(text: str) -> NumberReading:
 
 def read_formula(text: str, scope: Scope, constant_allowed: bool = False) -> FormulaReading:
     are_equal = partial(_are_equal_formulas, scope)
-    tree = parse(text, scope, constant_allowed=constant_allowed, are_equal=are_equal)
+    tree = parse(
+        text, scope, constant_allowed=constant_allowed, proviso_allowed=True, are_equal=are_equal
+    )
+    if is_call(tree, *COMPARISONS) and ZERO in children(tree):
+        message = "This is an inequality. Give just the formula, or type ind(...) for an indicator."
+        raise ReadError(message, 0, len(text))
     return FormulaReading(tree, to_latex(tree))
 
 

@@ -46,7 +46,7 @@ FUNCTIONS = {
     "neg": Function(1, lambda value: 0.0 - value, operator.neg),  # never -0.0
     "log": Function(1, np.log, wide.log, r"\log", "log ln loge"),
     "exp": Function(1, np.exp, wide.exp, r"\exp", "exp"),
-    "sqrt": Function(1, np.sqrt, wide.sqrt, r"\sqrt{%s}", "sqrt sqroot"),
+    "sqrt": Function(1, np.sqrt, wide.sqrt, r"\sqrt{%s}", "sqrt sqroot root"),
     "abs": Function(1, np.abs, abs, r"\left|%s\right|", "abs fabs absolute"),
     "sin": Function(1, np.sin, wide.periodic(libmp.mpf_sin), r"\sin", "sin"),
     "cos": Function(1, np.cos, wide.periodic(libmp.mpf_cos), r"\cos", "cos"),

@@ -11,6 +11,8 @@ class Idiom(NamedTuple):
 
 _NORMAL = "x mean|loc=0 sd|scale=1"
 _NORMAL_DENSITY = "1/(sd*sqrt(2*pi)) * exp(-(x - mean)^2/(2*sd^2))"
+_EXPONENTIAL = "x loc=0 scale=1"
+_EXPONENTIAL_DENSITY = "exp(-(x - loc)/scale)*ind(x >= loc)/scale"
 _POISSON = "exp(-lambda) * lambda^x / x!"
 _SAME = Idiom("x", "x")
 
@@ -38,6 +40,8 @@ IDIOMS = {
     "pnorm": Idiom(_NORMAL, "Phi((x - mean)/sd)"),
     "norm.cdf": Idiom(_NORMAL, "Phi((x - mean)/sd)"),
     "dexp": Idiom("x rate=1", "rate*exp(-rate*x)*ind(x >= 0)"),
+    "expon.pdf": Idiom(_EXPONENTIAL, _EXPONENTIAL_DENSITY),
+    "expon.logpdf": Idiom(_EXPONENTIAL, f"log({_EXPONENTIAL_DENSITY})"),
     "dpois": Idiom("x lambda", _POISSON),
     "poisson.pmf": Idiom("x lambda|mu", _POISSON),
     "poisson.logpmf": Idiom("x lambda|mu", f"log({_POISSON})"),
@@ -46,6 +50,8 @@ IDIOMS = {
     "dunif": Idiom("x min=0 max=1", "ind(min <= x <= max)/(max - min)"),
     "dgamma": Idiom("x shape rate=1", "rate^shape * x^(shape - 1) * exp(-rate*x)/Gamma(shape)"),
     "float": _SAME,
+    "float32": _SAME,
+    "float64": _SAME,
     "array": _SAME,
     "asarray": _SAME,
     "list": _SAME,
@@ -64,6 +70,8 @@ _SUMMARIES = {
     "count": "count count_nonzero",
     "length": "length len size numel",
     "ptp": "ptp",
+    "sumsq": "sumsq",
+    "dot": "dot sumproduct",
     "var": "var",
     "sd": "sd stdev stdev.s",
     "var.s": "var.s",

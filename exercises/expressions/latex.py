@@ -23,6 +23,7 @@ from .tree import (
 _CONSTANTS = {"pi": r"\pi", "e": "e", "inf": r"\infty"}
 _OPERATORS = {"sum": r"\sum", "prod": r"\prod", "max": r"\max", "min": r"\min"}
 _TALL = re.compile(r"\\(?:frac|sum|prod|binom|begin)")
+_OUTGROWS_BRACKETS = re.compile(rf"{_TALL.pattern}|\\sqrt")
 _STARTS_AS_NUMBER = re.compile(r"\d|\\frac\{\d+\}\{\d+\}")
 
 
@@ -36,8 +37,16 @@ def to_latex(tree: Expression) -> str:
     return printer.condition(tree) if is_condition(tree) else printer.latex(tree)
 
 
-def _bracketed(latex: str) -> str:
-    return rf"\left({latex}\right)" if _TALL.search(latex) else f"({latex})"
+def _bracketed(latex: str, opener: str = "(", closer: str = ")") -> str:
+    if _OUTGROWS_BRACKETS.search(latex):
+        return rf"\left{opener}{latex}\right{closer}"
+    return opener + latex + closer
+
+
+def _needs_a_dot(factor: Expression, following: str) -> bool:
+    """Without one, numbers run together, and a number and a fraction read as a mixed number."""
+    is_mixed = isinstance(factor, Number) and following.startswith(r"\frac")
+    return is_mixed or factor == ONE or bool(_STARTS_AS_NUMBER.match(following))
 
 
 def _joined(left: str, right: str) -> str:
@@ -127,7 +136,7 @@ class _Printer:
         latex = self.latex(factors[0], Level.PRODUCT, followed=True)
         for place, factor in enumerate(factors[1:], start=2):
             following = self.latex(factor, Level.PRODUCT, followed or place < len(factors))
-            is_dotted = _STARTS_AS_NUMBER.match(following) or factors[place - 2] == ONE
+            is_dotted = _needs_a_dot(factors[place - 2], following)
             latex = rf"{latex} \cdot {following}" if is_dotted else _joined(latex, following)
         return _Piece(latex, Level.PRODUCT)
 
@@ -164,7 +173,7 @@ class _Printer:
         return [row, *self._cases(otherwise)]
 
     def _indicator(self, condition: Expression) -> _Piece:
-        return _Piece(rf"\mathbf{{1}}\{{{self.condition(condition)}\}}")
+        return _Piece(r"\mathbf{1}" + _bracketed(self.condition(condition), r"\{", r"\}"))
 
     def condition(self, tree: Expression, at_least: int = Level.CASES) -> str:
         latex, level = self._condition(tree)
@@ -175,7 +184,7 @@ class _Printer:
             return _Piece(self.latex(tree, Level.SUM) + r" \ne 0", Level.COMPARISON)
         if not isinstance(tree, Call):
             assert isinstance(tree, Aggregate)
-            return _Piece(self._aggregate(tree, followed=False).latex + " = 1", Level.COMPARISON)
+            return self._quantified(tree)
         sign, level = FUNCTIONS[tree.function].latex, LEVELS[tree.function]
         if tree.function == "not":
             return _Piece(sign + self.condition(tree.arguments[0], Level.SUM), level)
@@ -188,6 +197,13 @@ class _Printer:
             end = f"{FUNCTIONS[right.function].latex} {self.latex(right.arguments[1], Level.SUM)}"
             return _Piece(f"{self.condition(left)} {end}", level)
         return _Piece(self.condition(left, level) + sign + self.condition(right, level + 1), level)
+
+    def _quantified(self, tree: Aggregate) -> _Piece:
+        if tree.function != "min" or not tree.is_whole:
+            return _Piece(self._aggregate(tree, followed=False).latex + " = 1", Level.COMPARISON)
+        with self.letters as letter:
+            body = self.condition(tree.body, Level.OR)
+        return _Piece(rf"{body} \text{{ for all }} {letter}", Level.CASES)
 
     def _observation(self, tree: Observation) -> _Piece:
         position = self._exponent(tree.position)

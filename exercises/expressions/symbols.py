@@ -15,6 +15,7 @@ def _letter(name: str) -> str:
 
 GREEK = {name: _letter(name) for name in _NAMES.split()}
 
+_WIDE_ACCENTS = {"hat": "widehat", "bar": "overline"}
 _PARTS = re.compile(
     rf"(?P<stem>{'|'.join(GREEK)}|[A-Z]+(?=max|min)|[A-Za-z]+)"
     r"_?(?P<subscript>\w*?)(?:_?(?P<mark>star|hat|bar))?"
@@ -28,8 +29,9 @@ def symbol_latex(name: str) -> str:
         return _upright(name)
     stem, subscript, mark = parts.groups()
     latex = _word_latex(stem)
-    if mark in ("hat", "bar"):
-        latex = rf"\{mark}{{{latex}}}"
+    if mark in _WIDE_ACCENTS:
+        accent = mark if len(stem) == 1 or stem in GREEK else _WIDE_ACCENTS[mark]
+        latex = rf"\{accent}{{{latex}}}"
     if subscript:
         latex += f"_{subscript}" if len(subscript) == 1 else f"_{{{_word_latex(subscript)}}}"
     return latex + "^*" if mark == "star" else latex

@@ -38,14 +38,18 @@ class _Printer:
         if function == "pow":
             base, exponent = (self.text(argument, Level.ATOM) for argument in arguments)
             # In sum(x_i - 1)^2 and log(1 - p)^n, the power could belong inside.
-            is_unclear = base.startswith(("sum(", "log(")) and not set(base).isdisjoint(" */")
+            is_unclear = base.startswith(("sum(", "mean(", "log(")) and not set(base).isdisjoint(
+                " */"
+            )
             return f"({base})^{exponent}" if is_unclear else f"{base}^{exponent}"
         if function in COMPARISONS:
             sides = (self.text(argument, Level.SUM) for argument in arguments)
             return f" {COMPARISONS[function]} ".join(sides)
         if function in _SIGNS:
             left, right, level = *arguments, LEVELS[function]
-            return self.text(left, level) + _SIGNS[function] + self.text(right, level + 1)
+            first = self.text(left, level)
+            is_unclear = function == "div" and first.endswith(("^1", "^n"))  # As in theta^1/2.
+            return first + (" / " if is_unclear else _SIGNS[function]) + self.text(right, level + 1)
         if not arguments:
             return function
         return f"{_NAMES[function]}({', '.join(map(self.text, arguments))})"

@@ -8,7 +8,7 @@ from ..lexing.tokens import BRACKETS, CLOSING, Token
 from ..limits import MAX_NESTED_AGGREGATES
 from ..traversal import is_call
 from ..tree import SIZE, ZERO, Expression, call
-from . import arguments, conditions, ellipsis, operators, ranges, summaries
+from . import arguments, conditions, ellipsis, operators, powers, ranges, summaries
 from .binding import WHOLE, Range
 from .cursor import WHOLE_SAMPLE, Mark
 from .terms import Item
@@ -70,12 +70,24 @@ class _Arguments:
             parser.bracketed(self.read, in_list=True)
         elif parser.next.kind not in CLOSING:
             self._argument()
-        while (
-            parser.accept(",", ";", ":", "|")
-            or self._at_dots()
-            or parser.next.kind in _BEFORE_A_RANGE
-        ):
+        while parser.next.kind in (",", ";", ":", "|", *_BEFORE_A_RANGE) or self._at_dots():
+            if parser.next.kind in (":", "|"):
+                self._after_colon()
+            else:
+                parser.accept(",", ";")
+                self._argument()
+
+    def _after_colon(self) -> None:
+        """The range of `{x_i : i = 1..n}`, or the last term of a spreadsheet's `X1:Xn`."""
+        parser = self.parser
+        before, colon = parser.mark(), parser.take()
+        if span := ranges.in_a_call(parser):
+            self._add(span)
+        elif self.items and self.items[-1].before.loose == self.items[-1].after.loose:
+            self.items.append(Item("+", ellipsis.DOTS, before, before.place, parser.mark()))
             self._argument()
+        else:
+            raise colon.error("Give the limits here, as in i = 1..n. For a condition, use ind().")
 
     def _at_collection(self) -> bool:
         """`[1, 2, 3]`, `c(1, 2, 3)`, `[v for v in x]` and `np.array([1, 2, 3])`."""
@@ -137,12 +149,19 @@ def _call(parser: Parser, token: Token, mark: Mark) -> Expression:
         name = parser.shown(token)
         raise parser.error_from(mark.place, f"{name} needs something to act on, as in {name}(x).")
     token = summaries.with_divisor(token, given.keywords.get("ddof"))
+    if token.text == "dot" and len(given.items) == 2 and not _has_dots(given):
+        product = call("mul", *(item.tree for item in given.items))
+        return _over(parser, token.renamed("aggregate", "sum"), product, mark, given.spans)
     if len(given.items) > 1 or given.items[0].tree is ellipsis.DOTS:
         return _of_several(parser, token, given, mark)
     body = given.items[0].tree
     if not given.spans:
-        _check_power_after(parser, token, body, mark, opening)
+        body = _with_power_after(parser, token, body, mark, opening)
     return _over(parser, token, body, mark, given.spans)
+
+
+def _has_dots(given: _Arguments) -> bool:
+    return any(item.tree is ellipsis.DOTS for item in given.items)
 
 
 def _commas_separate(parser: Parser) -> bool:
@@ -162,23 +181,28 @@ def _commas_separate(parser: Parser) -> bool:
     return True
 
 
-def _check_power_after(
+def _with_power_after(
     parser: Parser, token: Token, body: Expression, mark: Mark, opening: int
-) -> None:
-    """`sum(x_i - xbar)^2` is the square of a sum in code, and a sum of squares on paper."""
+) -> Expression:
+    """`sum(x - mean(x))^2` squares a sum in code. On paper, `sum(x_i - μ)^2` sums squares."""
+    if not (token.text in ("sum", "mean") and is_call(body, "add", "sub") and parser.at("^")):
+        return body
     is_indexed = any(index.letter != WHOLE_SAMPLE for index in parser.loose[mark.loose :])
-    if token.text == "sum" and is_indexed and is_call(body, "add", "sub") and parser.at("^"):
-        whole, inner, caret = parser.source(mark.place), parser.source(opening), parser.place
-        parser.take()
-        parser.factor()
-        raised = parser.source(caret)
-        raise parser.ambiguous(mark.place, f"({whole}){raised}", f"sum({inner}{raised})")
+    is_code = token.module or token.text == "mean" or "aggregate" in parser.kinds_inside(opening)
+    if is_code and not is_indexed:
+        return body
+    caret = parser.place
+    raised = powers.raised(parser, body, opening)
+    if is_indexed and token.text == "sum" and is_call(body, "sub"):
+        return raised
+    outside = f"({parser.source(mark.place, caret)}){parser.source(caret)}"
+    raise parser.ambiguous(mark.place, outside, f"{token.text}({parser.source(opening)})")
 
 
 def _of_several(parser: Parser, token: Token, given: _Arguments, mark: Mark) -> Expression:
     if given.spans:
         raise parser.error_from(mark.place, "Give one term before the limits, as in x_i.")
-    if any(item.tree is ellipsis.DOTS for item in given.items):
+    if _has_dots(given):
         return summaries.of_dotted_list(parser, token, given.items, mark)
     return summaries.of_list(parser, token, given.items, mark)
 

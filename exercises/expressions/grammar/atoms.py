@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from ..errors import ReadError
 from ..lexing.tokens import Token
 from ..lexing.vocabulary import vocabulary_of
+from ..scope import Scope
 from ..symbols import GREEK
 from ..traversal import is_condition
 from ..tree import Constant, Expression, Symbol, call
@@ -82,6 +83,8 @@ def unknown_name(parser: Parser, token: Token) -> ReadError:
     word = token.text
     if word == "placeholder":
         return token.error("A box is still empty. Fill it in.")
+    if word == "E" and parser.peek(1).kind in ("(", "[", "_"):
+        return token.error("Work out this expectation, and type the result.")
     if word.lower() in _NOT_NUMBERS:
         return token.error(f"{word} is not a number. Give the value that you found.")
     shown = GREEK.get(word, word) if token.typeset else word
@@ -90,7 +93,24 @@ def unknown_name(parser: Parser, token: Token) -> ReadError:
     if not parser.scope.sample and word.lower() in ("x", "xbar", "xi"):
         advice = vocabulary_of(parser.scope).advice("the sample")
         return token.error(f"This answer does not depend on a sample, so has no {word}. {advice}")
-    return token.error(f"This problem has no {shown}. {vocabulary_of(parser.scope).advice(word)}")
+    if _at_unit(parser, token):
+        message = "Give just the number, in the units that the question uses. Remove the words."
+        return ReadError(message, token.start, len(parser.text))
+    used = {other.text for other in parser.tokens if other.kind == "symbol"}
+    advice = vocabulary_of(parser.scope).advice(word, used)
+    if token is parser.next and parser.peek(1).kind == "number" and not parser.peek(1).spaced:
+        shown += parser.peek(1).text
+    elif len(shown) > 2 and word not in GREEK:
+        shown = f'"{shown}"'
+    return token.error(f"This problem has no {shown}. {advice}")
+
+
+def _at_unit(parser: Parser, token: Token) -> bool:
+    """A word after a number. Only the question knows whether hours or minutes are right."""
+    follows_a_number = any(t.kind == "number" and t.end <= token.start for t in parser.tokens)
+    is_word = len(token.text) > 1 and token.text not in GREEK
+    is_called = token is parser.next and parser.peek(1).kind == "("
+    return parser.scope == Scope() and follows_a_number and is_word and not is_called
 
 
 def hat(parser: Parser) -> Expression:

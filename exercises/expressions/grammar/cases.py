@@ -5,14 +5,16 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ..functions import COMPARISONS, MIRRORS
-from ..traversal import children, is_condition
-from ..tree import Call, Expression, call
+from ..lexing.tokens import CLOSING
+from ..traversal import children, free_symbols, is_condition, walk
+from ..tree import Aggregate, Call, Expression, call
 from . import arguments, conditions
 
 if TYPE_CHECKING:
     from .parser import Parser
 
 _UNDEFINED = call("undefined")
+_ENDS_A_VALUE = frozenset({",", ";", ":", "&", "if", "for", "else", "end", *CLOSING})
 _OPPOSITES = {"lt": "ge", "le": "gt", "gt": "le", "ge": "lt", "eq": "ne", "ne": "eq"}
 
 
@@ -35,7 +37,9 @@ def _at_condition(parser: Parser) -> bool:
         return token.kind == "if"
     if token.kind in (",", ";"):
         rest = parser.tokens[parser.place :]
-        return any(later.kind in COMPARISONS or later.kind in ("if", "else") for later in rest)
+        return any(
+            later.kind in COMPARISONS or later.kind in ("in", "if", "else") for later in rest
+        )
     return True
 
 
@@ -74,7 +78,7 @@ def _rows(parser: Parser, value: Expression) -> Expression:
     otherwise: Expression = _UNDEFINED
     while True:
         _skip(parser, ",", "&", ":", ";")
-        if rows and (parser.accept("else") or _accept_abbreviation(parser)):
+        if rows and parser.accept("else"):
             otherwise = value
             break
         _skip(parser, "if", "for")
@@ -88,22 +92,40 @@ def _rows(parser: Parser, value: Expression) -> Expression:
         value = parser.within(parser.sum, in_list=True)
     _skip(parser, ".", ";", *((",",) if parser.peek(1).kind == "endcases" else ()))
     if otherwise is _UNDEFINED and len(rows) == 1:
-        raise _no_otherwise(parser, start)
+        return _with_proviso(parser, *rows[0], start)
     return _nested(rows, otherwise)
 
 
-def _accept_abbreviation(parser: Parser) -> bool:
-    """`o.w.` and `o/w`."""
-    if parser.next.text != "o" or parser.peek(2).text != "w":
-        return False
-    for _ in range(3):
-        parser.take()
-    return True
+def _with_proviso(parser: Parser, test: Expression, value: Expression, start: int) -> Expression:
+    """A whole answer may end with a support or a parameter space, as in `θ^-n for θ >= max(x)`."""
+    is_whole_answer = parser.depth == 1 and parser.next.kind == "end"
+    is_of_each = any(isinstance(node, Aggregate) and is_condition(node) for node in walk(test))
+    is_of_a_parameter = not free_symbols(test).isdisjoint(parser.scope.variables)
+    if not (parser.proviso_allowed and is_whole_answer and (is_of_each or is_of_a_parameter)):
+        raise _no_otherwise(parser, start)
+    return call("where", test, value, _UNDEFINED)
 
 
 def _test(parser: Parser) -> Expression:
-    start = parser.place
-    return conditions.required(parser, parser.within(parser.condition, in_list=True), start)
+    """Conditions with commas between them. Outside any sum, one on x_i is on every x_i."""
+    mark = parser.mark()
+    test = conditions.required(parser, parser.within(parser.condition, in_list=True), mark.place)
+    if parser.scope.sample and not parser.open and len(parser.loose) > mark.loose:
+        test = conditions.for_all(parser, test, mark)
+    if not _at_another_condition(parser):
+        return parser.bounded(test, mark.place)
+    parser.take()
+    return call("and", test, parser.nested(lambda: _test(parser)))
+
+
+def _at_another_condition(parser: Parser) -> bool:
+    """As opposed to the value of the next case."""
+    place = parser.place + 1
+    while parser.next.kind == "," and (kind := parser.tokens[place].kind) not in _ENDS_A_VALUE:
+        if kind in COMPARISONS or kind == "in":
+            return True
+        place = parser.partners.get(place, place) + 1
+    return False
 
 
 def _skip(parser: Parser, *kinds: str) -> None:

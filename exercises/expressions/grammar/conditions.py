@@ -23,14 +23,21 @@ def logic(parser: Parser) -> Expression:
     if _accept_for_all(parser):
         ranges.after_keyword(parser)
         parser.accept(",", ":")
-        return _for_all(parser, parser.nested(parser.condition), mark)
+        return for_all(parser, parser.nested(parser.condition), mark)
     tree = _conjunction(parser)
     while word := parser.accept("or"):
         tree = _connected("or", word, tree, _conjunction(parser))
-    if parser.next.kind in (",", "for", "forall") and _accept_for_all(parser):
+    if parser.next.kind in (",", "for", "forall") and _accept_quantifier(parser, tree):
         ranges.after_keyword(parser)
-        return _for_all(parser, tree, mark)
+        return for_all(parser, tree, mark)
     return tree
+
+
+def _accept_quantifier(parser: Parser, before: Expression) -> bool:
+    """Outside any sum, a condition that holds `for i = 1..n` holds for all i."""
+    if parser.at("for", "unknown", "=") and is_condition(before) and not parser.open:
+        return bool(parser.take())
+    return _accept_for_all(parser)
 
 
 def _accept_for_all(parser: Parser) -> bool:
@@ -50,7 +57,7 @@ def _accept_for_all(parser: Parser) -> bool:
     return True
 
 
-def _for_all(parser: Parser, condition: Expression, mark: Mark) -> Expression:
+def for_all(parser: Parser, condition: Expression, mark: Mark) -> Expression:
     return binding.aggregated(parser, "min", required(parser, condition, mark.place), mark)
 
 
@@ -97,7 +104,7 @@ def _comparison(parser: Parser) -> Expression:
         return left
     tree = parser.bounded(reduce(lambda a, b: call("and", a, b), links), start)
     is_of_a_list = any(index.letter == sample.LISTED for index in parser.loose[mark.loose :])
-    return _for_all(parser, tree, mark) if is_of_a_list else tree
+    return for_all(parser, tree, mark) if is_of_a_list else tree
 
 
 def _side(parser: Parser) -> Expression:

@@ -175,15 +175,18 @@ class Cursor:
         sign = self.shown(token)
         if not sign.isprintable():
             sign = "this hidden character"
-        advice = _ADVICE.get(token.kind, "Remove it, or see the notation help.")
+        advice = _ADVICE.get(token.kind) or _ADVICE.get(
+            sign, "Remove it, or see the notation help."
+        )
         return token.error(f"There is no way to read {sign} here. {advice}")
 
 
 _ADVICE = {
-    ",": "Give one value, with a point for decimals, as in 0.35.",
+    ",": "Give one answer and nothing after it. For decimals, use a point, as in 0.35.",
     "_": "Subscripts go on the observations, as in x_i, and on sums, as in sum_{i=1}^n.",
     "dots": "Give the first and last terms, as in x_1 + ... + x_n.",
     "'": "Work out the derivative, and type the result.",
+    "±": "Give one value, with + or -.",
     ":": "For a fraction, type /.",
     "|": "Put | on both sides, as in |x|, or type abs(x).",
 }

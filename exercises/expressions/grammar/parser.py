@@ -39,8 +39,11 @@ _ATOMS: dict[str, Callable[[Parser], Expression]] = {
 
 
 class Parser(Cursor):
-    def __init__(self, tokens: list[Token], text: str, scope: Scope, greedy: set[int]) -> None:
+    def __init__(
+        self, tokens: list[Token], text: str, scope: Scope, greedy: set[int], proviso_allowed: bool
+    ) -> None:
         super().__init__(tokens, text, scope)
+        self.proviso_allowed = proviso_allowed
         self.greedy = greedy
         """The places of bracketless sums that must go on past a + or a -."""
         self.could_be_greedy: list[int] = []

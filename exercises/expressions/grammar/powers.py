@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ..tree import Constant, Expression, call, integer
+from ..lexing.tokens import BRACKETS, CLOSING
+from ..traversal import is_call, uses_sample
+from ..tree import ONE, SIZE, ZERO, Constant, Expression, call, integer
 from . import aggregates, sample, terms
 
 if TYPE_CHECKING:
@@ -19,7 +21,7 @@ def factor(parser: Parser) -> Expression:
     tree = parser.atom()
     while (kind := parser.next.kind) in _MARKS:
         if kind in ("^", "**"):
-            tree = _raised(parser, tree, mark.place)
+            tree = raised(parser, tree, mark.place)
         elif kind == "!":
             tree = _factorial(parser, tree)
         elif kind == "%":
@@ -48,9 +50,11 @@ def power(base: Expression, exponent: Expression) -> Expression:
     return call("exp", exponent) if base == _E else call("pow", base, exponent)
 
 
-def _raised(parser: Parser, base: Expression, start: int) -> Expression:
+def raised(parser: Parser, base: Expression, start: int) -> Expression:
     caret = parser.place
     parser.take()
+    if _accept_positive_part(parser):
+        return call("max", base, ZERO)
     if parser.next.kind == "{":
         return power(base, parser.atom())
     exponent = parser.nested(lambda: terms.signed(parser))
@@ -60,7 +64,32 @@ def _raised(parser: Parser, base: Expression, start: int) -> Expression:
         head, rest = parser.source(start, caret + 1), parser.source(caret + 1)
         one, other = f"{parser.source(start, end)} * {parser.source(end)}", f"{head}({rest})"
         raise parser.ambiguous(start, one, other)
+    is_bare = parser.tokens[caret + 1].kind not in BRACKETS
+    if is_bare and _could_be_a_fraction(parser, base, exponent):
+        slash = parser.place
+        parser.take()
+        terms.signed(parser)
+        head, rest = parser.source(start, caret + 1), parser.source(caret + 1)
+        outside = f"({parser.source(start, slash)}){parser.source(slash)}"
+        raise parser.ambiguous(start, f"{head}({rest})", outside)
     return power(base, exponent)
+
+
+def _accept_positive_part(parser: Parser) -> bool:
+    """The `+` of `a^+` or `a^{+}`."""
+    if parser.at("{", "+", "}"):
+        return bool(parser.bracketed(parser.take))
+    return parser.at("+") and parser.peek(1).kind in ("end", *CLOSING) and bool(parser.take())
+
+
+def _could_be_a_fraction(parser: Parser, base: Expression, exponent: Expression) -> bool:
+    """`θ^1/2`, `(2π)^-n/2` and `e^-x/θ` have more likely lost their brackets than `θ^2/2` has."""
+    if parser.next.kind != "/" or parser.next.spaced:
+        return False
+    is_negative = is_call(exponent, "neg")
+    is_halved = parser.peek(1).text == "2" and parser.peek(2).kind not in ("^", "**")
+    is_decay = base == _E and is_negative and uses_sample(exponent)
+    return exponent == ONE or is_decay or (is_halved and (is_negative or exponent == SIZE))
 
 
 def _runs_on(parser: Parser, base: Expression, caret: int) -> bool:

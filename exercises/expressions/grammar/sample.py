@@ -60,10 +60,18 @@ def _in_round_brackets(parser: Parser, token: Token) -> Expression | None:
     start, inside = parser.place - 1, parser.peek(1)
     if inside.kind == "unknown":
         return Observation(parser.bracketed(lambda: _short_position(parser, token)))
-    if inside.text == "n" or inside.text.isdigit():
+    if inside.text != "n" and not inside.text.isdigit():
+        return None
+    if _indexes_in_round_brackets(parser):
         ordered, plain = f"X_({inside.text}) in sorted order", f"X_{inside.text} as observed"
         raise parser.ambiguous(start, ordered, plain, start + 4)
-    return None
+    return Observation(parser.bracketed(lambda: _short_position(parser, token)), ordered=True)
+
+
+def _indexes_in_round_brackets(parser: Parser) -> bool:
+    """`X(n)` is an order statistic that has lost its subscript, unless there is also an `x(i)`."""
+    kinds = " ".join(token.kind for token in parser.tokens)
+    return "sample ( unknown )" in kinds
 
 
 def _short_position(parser: Parser, token: Token) -> Expression:
@@ -100,7 +108,7 @@ def _in_subscript_braces(parser: Parser, token: Token) -> Expression:
     position = _position(parser, token)
     if not parser.accept(":"):
         return Observation(position)
-    if parser.sum() != SIZE or position == ONE:
+    if parser.sum() != SIZE or (position == ONE and parser.open):
         raise parser.error_from(start, "Type x for the whole sample, or X_(1) for its minimum.")
     return Observation(position, ordered=True)
 

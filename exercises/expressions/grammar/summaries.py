@@ -54,6 +54,10 @@ def of_sample(
     if name in ("all", "any"):
         conditions.required(parser, body, mark.place + 1)
         name = "min" if name == "all" else "max"
+    if name == "dot":
+        raise parser.error_from(mark.place, "This takes two things, as in dot(x, x).")
+    if name == "sumsq":
+        name, body = "sum", call("pow", body, TWO)
     if name == "count" and (is_condition(body) or token.module):
         name, body = "sum", call("ind", body if is_condition(body) else call("ne", body, ZERO))
     tree = binding.aggregated(parser, name if name in _AGGREGATES else "mean", body, mark, span)
@@ -80,7 +84,7 @@ def _check_has_terms(
     is_constant = span is WHOLE and len(parser.loose) == mark.loose
     if is_constant and uses_sample(parser.bounded(body, mark.place)):
         raise parser.error_from(
-            mark.place, f"Nothing inside this {name} varies with i. Remove it, or use x_i."
+            mark.place, f"Nothing inside this {name} varies with i. Use x_i, and ^ for a power."
         )
 
 

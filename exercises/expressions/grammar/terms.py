@@ -134,6 +134,8 @@ def multiplied(parser: Parser, items: list[Item]) -> Expression:
 
 def _check_juxtaposition(parser: Parser, items: list[Item], place: int) -> None:
     left, right = items[place - 1], items[place]
+    if not is_indicator(right.tree):
+        _check_number_after(parser, left, right)
     if left.sign == "/" and not _is_plainly_beside_the_fraction(
         parser, items[place - 2], left, right
     ):
@@ -149,8 +151,6 @@ def _check_juxtaposition(parser: Parser, items: list[Item], place: int) -> None:
     if left.tree == ONE and token.kind == "symbol" and token.spaced:  # A PDF's idea of 1/n.
         rest = parser.source(right.start, right.after.place)
         raise parser.ambiguous(left.start, f"1/{rest}", f"1*{rest}", right.after.place)
-    if not is_indicator(right.tree):
-        _check_number_after(parser, left, right)
 
 
 def _check_number_after(parser: Parser, left: Item, right: Item) -> None:

@@ -1,13 +1,16 @@
 """What surrounds an answer: the name before it, the full stop after it, and a `+ const`."""
 
 import re
-from collections.abc import Iterator
+from itertools import pairwise
 
 from ..scope import Scope
-from .tokens import CLOSERS, CLOSING, Token
+from .tokens import Token, outermost
 from .vocabulary import vocabulary_of
 
 _CONSTANT_WORDS = frozenset({"const", "constant", "constants", "cst", "cte", "c", "k"})
+_BEFORE_A_CONDITION = frozenset({",", "for", "if", "when", "where"})
+_AFTER_A_TERM = _BEFORE_A_CONDITION | {"+", "-"}
+_OF_ANY_MODEL = frozenset({"f", "P", "Pr", "E", "Var", "L", "l", "ell"})
 _OF_A_LIKELIHOOD = frozenset({"l", "ell", "lik", "likelihood", "loglik", "loglikelihood"})
 _QUANTIFIERS = frozenset({"all", "each", "every"})
 _OF_A_RATIO = ("d", "partial", "hat")
@@ -21,6 +24,8 @@ _NEVER_IN_A_NAME = frozenset({"+", "-", "*", "×", "lt", "le", "gt", "ge", "=", 
 def unframed(tokens: list[Token], scope: Scope) -> list[Token]:
     while tokens and tokens[-1].kind in (".", ",", ";"):
         tokens = tokens[:-1]
+    if tokens and tokens[-1].kind == "number":
+        tokens[-1].text = tokens[-1].text.removesuffix(".")
     tokens, is_first = _without_last_range(tokens), True
     while length := _name_length(tokens, scope, is_first):
         tokens, is_first = tokens[length:], False
@@ -36,26 +41,26 @@ def _without_last_range(tokens: list[Token]) -> list[Token]:
     return tokens[: -len(match[0].split())] if match else tokens
 
 
-def _outermost(tokens: list[Token]) -> Iterator[tuple[int, Token]]:
-    depth = 0
-    for place, token in enumerate(tokens):
-        if token.kind in CLOSERS:
-            depth += 1
-        elif token.kind in CLOSING:
-            depth -= 1
-        elif depth == 0:
-            yield place, token
-
-
 def _name_length(tokens: list[Token], scope: Scope, is_first: bool) -> int:
     """How many tokens a leading `name =` takes, or 0. Only the first name may mention x."""
-    for place, token in _outermost(tokens):
+    for place, token in outermost(tokens):
         is_arrow = token.kind == "lt" and _is_tight_minus(tokens[place + 1 : place + 2])
         if is_arrow or token.kind in ("=", "∝"):
             name = tokens[:place]
             is_name = _is_name(name, scope) and (is_first or not _mentions_data(name, scope))
-            return place + 1 + is_arrow if is_name else 0
+            return place + 1 + is_arrow if is_name or _is_general(name, scope) else 0
     return 0
+
+
+def _is_general(tokens: list[Token], scope: Scope) -> bool:
+    """Working that holds for any model, such as `prod f(x_i)`, only names what follows it."""
+    texts = [token.text for token in tokens]
+    if not texts or texts[-1] in ("i", "j", "k") or _BEFORE_A_CONDITION.intersection(texts):
+        return False
+    return any(
+        name in _OF_ANY_MODEL and name not in scope.variables and after in ("(", "[", "_", "'")
+        for name, after in pairwise(texts)
+    )
 
 
 def _is_tight_minus(tokens: list[Token]) -> bool:
@@ -70,11 +75,11 @@ def _is_name(tokens: list[Token], scope: Scope) -> bool:
     words = [token.text for token in tokens if token.kind == "word"]
     if any(word.lower().endswith(("likelihood", "lik")) for word in words) or words[1:] == ["hat"]:
         return True
-    outer = [token for _, token in _outermost(tokens)]
+    outer = [token for _, token in outermost(tokens)]
     if outer and outer[-1].kind == "*":
         outer.pop()
     kinds = {token.kind for token in outer if not _is_raised_star(token, tokens)}
-    if kinds & _NEVER_IN_A_NAME or {"if", "for", "when"}.intersection(words):
+    if kinds & _NEVER_IN_A_NAME or _BEFORE_A_CONDITION.intersection(words):
         return False
     if kinds & {"/", "frac"}:
         return any(token.text.startswith(_OF_A_RATIO) or token.kind == "hat" for token in tokens)
@@ -109,12 +114,12 @@ def _mentions_data(tokens: list[Token], scope: Scope) -> bool:
 
 def without_constant(tokens: list[Token], scope: Scope, allowed: bool) -> list[Token]:
     """Drop a term such as `+ C`, or refuse it where every term counts."""
-    for place, token in _outermost(tokens):
+    for place, token in outermost(tokens):
         if token.kind != "word" or token.text.lower() not in _CONSTANT_WORDS:
             continue
         end = _end_of_constant(tokens, place)
         is_term = (place == 0 or tokens[place - 1].kind in ("+", "-")) and (
-            tokens[end].kind in ("+", "-") if end < len(tokens) else place > 0
+            tokens[end].text in _AFTER_A_TERM if end < len(tokens) else place > 0
         )
         if is_term and not _is_declared(tokens[place:end], scope):
             if not allowed:

@@ -13,14 +13,20 @@ def named(tokens: list[Token], scope: Scope) -> list[Token]:
         tokens = joined(tokens, vocabulary)
     elements = _comprehension_names(tokens, vocabulary)
     result = []
-    for token in tokens:
+    for place, token in enumerate(tokens):
         if token.kind != "word":
             result.append(token)
+        elif token.text == "where" and place and not _is_called(tokens, place):
+            result.append(token.renamed("if", token.text))
         elif token.text in elements:
             result.append(token.renamed("element", token.text))
         else:
             result += _split(token, vocabulary)
     return result
+
+
+def _is_called(tokens: list[Token], place: int) -> bool:
+    return any(token.kind == "(" and not token.spaced for token in tokens[place + 1 : place + 2])
 
 
 def _split(token: Token, vocabulary: Vocabulary) -> list[Token]:

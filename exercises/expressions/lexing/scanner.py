@@ -8,6 +8,7 @@ from ..errors import ReadError
 from ..limits import MAX_LENGTH, MAX_TOKENS
 from ..symbols import GREEK
 from .characters import normalize
+from .prose import in_symbols
 from .tokens import Token
 from .typesetting import without_typesetting
 
@@ -23,7 +24,7 @@ _LAYOUT = (
 _TOKEN = re.compile(
     rf"""(?P<module>(?:(?:{_MODULES})(?:\.|::))+(?=[A-Za-z]))
     |(?P<word>(?:norm|expon|poisson)\.(?:log)?(?:pdf|cdf|pmf)|na\.rm|as\.[a-z]+
-        |(?i:var|stdev)\.[PSps]\b|count_nonzero|[A-Za-z]+)
+        |(?i:var|stdev)\.[PSps]\b|count_nonzero|float(?:32|64)|[A-Za-z]+)
     |(?P<digit>(?:(?<=frac)|(?<=frac\ )|(?<=frac\d))\d)
     |(?P<number>(?:\d+(?:_\d{{3}})*(?:\.(?!\.)\d*)?|\.\d+)(?:[eE][+-]?\d+|\ [eE][+-]\d+)?)
     |(?P<space>[\s$~`]+|\\[,;:>\ ()\[\]]|\\(?:{_LAYOUT})(?![A-Za-z])|\\hspace\{{[^{{}}]*\}}
@@ -118,7 +119,7 @@ def scan(text: str) -> list[Token]:
 
 
 def _tokens(text: str) -> Iterator[Token]:
-    plain, origins = normalize(text)
+    plain, origins = in_symbols(*normalize(text))
     spaced, module, module_start = False, "", 0
     for match in _TOKEN.finditer(plain):
         kind = match.lastgroup or ""

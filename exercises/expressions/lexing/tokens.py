@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ..errors import ReadError
@@ -48,6 +49,18 @@ def pair_brackets(tokens: list[Token], text: str) -> dict[int, int]:
         sign = text[token.start : token.end]
         raise token.error(f"This {sign} is never closed. Add its closing bracket.")
     return partners
+
+
+def outermost(tokens: list[Token]) -> Iterator[tuple[int, Token]]:
+    """The tokens that are in no brackets, and their places."""
+    depth = 0
+    for place, token in enumerate(tokens):
+        if token.kind in CLOSERS:
+            depth += 1
+        elif token.kind in CLOSING:
+            depth -= 1
+        elif depth == 0:
+            yield place, token
 
 
 def closing(tokens: list[Token], place: int) -> int:

@@ -1,6 +1,7 @@
 """What a run of letters means in a scope: one name, or several written together."""
 
 import re
+from collections.abc import Collection
 from difflib import get_close_matches
 from functools import lru_cache
 
@@ -101,8 +102,8 @@ class Vocabulary:
                 best = found if not best or len(found) < len(best) else best
         return best
 
-    def advice(self, word: str) -> str:
-        """What to type in place of a name that the problem does not have."""
+    def advice(self, word: str, used: Collection[str] = ()) -> str:
+        """What to type in place of an unknown name, in an answer that has used some known ones."""
         variables = self.scope.variables
         known = [*variables, *(("n", "xbar") if self.scope.sample else ())]
         functions = ("log", "exp", "sqrt", "sum", "prod", "mean", "median", "max", "min", "abs")
@@ -111,7 +112,7 @@ class Vocabulary:
         close = close or [name for name in by_folded if len(word) > 2 and name.startswith(word)]
         if close:
             return f"Did you mean {symbol_text(by_folded[close[0]])}?"
-        if len(variables) == 1 and (len(word) == 1 or word in GREEK):
+        if len(variables) == 1 and variables[0] not in used and (len(word) == 1 or word in GREEK):
             return f"Did you mean {symbol_text(variables[0])}?"
         names = [*map(symbol_text, variables), *(("x_i", "n") if self.scope.sample else ())]
         return f"Write it in terms of {_listed(names)}." if names else "Give a number."

@@ -31,6 +31,13 @@ EXTREMES = [
     *(unit * 190 + "x" for unit in ("-", "not ", "2^", "√", "sum ", "sum x ", "log ", r"\bar ")),
     *(unit * 190 + "1" for unit in ("1<", "1 if 1<2 else ", r"\frac1", "theta*", "theta ", "1+")),
     *("3" + unit * 390 for unit in ("!", "%", "²", ",333", " theta")),
+    *(unit * (2000 // len(unit)) for unit in ("the ", "=->", "1 over ", "sample mean ", ".111")),
+    *(
+        unit * (2000 // len(unit))
+        for unit in (" ", "\\", "terms not ", " (the ", ",x=0,1,1", "f(x)=")
+    ),
+    "a where a=" + "+".join("b" * 90) + ", b=" + "+".join("c" * 90) + ", c=" + "+".join("1" * 90),
+    "1" + ", theta>0" * 190,
     "(" * 300 + "1" + ")" * 300,
     "var(x*" * 5 + "x" + ")" * 5,
     "(0<" * 19 + "1" + "<2)" * 19,

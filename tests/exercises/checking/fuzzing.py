@@ -7,9 +7,12 @@ from random import Random
 
 from exercises.checking import check_formula, check_number
 
+from .test_labelled_answers import CASES
 from .test_spellings import cases
 
-ANSWERS = [re.findall(r"\\?[A-Za-z]+|.", case.values[1]) for case in cases()]
+TEXTS = [case.values[1] for case in cases()]
+TEXTS += [case["answer"] for case in CASES if case["id"].startswith("hurried")]
+ANSWERS = [re.findall(r"\\?[A-Za-z]+|.", text) for text in TEXTS]
 PIECES = sorted({piece for answer in ANSWERS for piece in answer})
 PIECES += ["\0", "\n", "\ud800", "\u202e", "9999999999", "1e999999", "^9^9", "²", "①", "ß", "\\"]
 VARIABLES = {"theta": (0.5, 8), "theta_star": (1, 2), "mu_hat": (-3, 3), "p": (0.1, 0.9)}
