@@ -28,6 +28,7 @@ SWEEPS: list[str] = []
 INSTALLED_APPS = [
     "courseapp.accounts",
     "courseapp.courses",
+    "courseapp.roster",
     "courseapp.library",
     "courseapp.assignments",
     "courseapp.gradebook",
