@@ -100,7 +100,9 @@ class Problem:
         return self.parts[part_id].right_answer(self.study)
 
     def wrong_answers(self, part_id: str) -> tuple[Answer, ...]:
-        return tuple(self.parts[part_id].wrong_answers(self.study))
+        """The known mistakes, less any that would be sent back for their form."""
+        answers = self.parts[part_id].wrong_answers(self.study)
+        return tuple(answer for answer in answers if self.read(part_id, answer).readable)
 
     @cached_property
     def _questions(self) -> dict[str, Question]:

@@ -11,7 +11,7 @@ from exercises.expressions import Expression, to_latex, to_text
 from exercises.file_format import ExerciseSpec
 from exercises.inference.display import printed
 from exercises.inference.formulas import formula
-from exercises.parts.number_part import value_on
+from exercises.parts.on_data import value_on
 from exercises.parts.sample import Sample
 from exercises.parts.setting import Setting, Study
 from exercises.parts.target import Precision

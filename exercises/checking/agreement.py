@@ -34,13 +34,15 @@ def agree(answer: Expression, key: Expression, trials: Trials, leeway: Leeway = 
     target = target_of(key, trials, leeway)
     if not target.counts.any():
         raise ValueError("The key is undefined in every case.")
-    return answer == key or any(_meets(reading, target) for reading in _completions(answer))
+    return answer == key or any(_meets(each, target) for each in _completions(answer, trials))
 
 
-def _completions(answer: Expression) -> list[Expression]:
+def _completions(answer: Expression, trials: Trials) -> list[Expression]:
     """`θ^-n for θ >= max(x)` gives a support, or else repeats what the problem assumes."""
     match answer:
         case Call("where", (condition, value, Call("undefined"))):
+            if not (trials.values(condition) == 1).any():
+                return []
             return [value, *(call("where", condition, value, rest) for rest in _OFF_THE_SUPPORT)]
     return [answer]
 

@@ -18,7 +18,7 @@ class NotAttainedError(Exception):
 def settle(peak: Peak) -> tuple[Array, bool]:
     """The exact point of the highest peak, and whether it lies on a level ridge."""
     surface, likelihood = peak.surface, peak.surface.likelihood
-    if not np.isfinite(peak.height) or _is_spike(likelihood, peak.point):
+    if _is_spike(likelihood, peak.point):
         raise NotAttainedError("the likelihood grows without bound")
     position = _reach_ends(surface, peak.position)
     axes = smooth_axes(surface, position)

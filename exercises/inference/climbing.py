@@ -30,6 +30,7 @@ class Surface:
         """Impossible points are ranked by how nearly they cover the data, to lead a search in."""
         points = self.point(positions)
         heights = self.likelihood(points)
+        heights[heights == np.inf] = -np.inf  # from cancellation, as in 1/(exp(t) - 1) at a tiny t
         if self.likelihood.model.is_regular:
             return heights
         shortfall = self.likelihood.shortfall(points)

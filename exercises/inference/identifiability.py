@@ -15,7 +15,9 @@ from exercises.expressions import (
     evaluate_wide,
     free_symbols,
     substitute,
+    walk,
 )
+from exercises.expressions.traversal import is_call
 from exercises.expressions.tree import ZERO
 from exercises.inference.algebra import simplify
 from exercises.inference.formulas import Quantity, Trees, build, number, quantity
@@ -24,6 +26,8 @@ from exercises.inference.model import Model
 Likeness = Literal["same", "close", "different", "too extreme"]
 
 MOST_DIGITS = 4000
+_MOST_STEPS = 40
+_SLOW = ("gamma", "lgamma", "digamma", "factorial", "choose", "erf", "Phi")
 _CLOSE = 1e-2
 _ONE_TO_ONE = {"neg", "exp", "log", "sqrt", "atan", "Phi", "erf"}
 _CANCELLING = {"add", "sub", "mul", "div"}
@@ -39,6 +43,14 @@ def is_witness(model: Model, a: Mapping[str, Quantity], b: Mapping[str, Quantity
         for name, space in model.parameters.items()
     )
     return inside and are_distinct(first, second) and compare(model, first, second) == "same"
+
+
+def is_simple(coordinate: Expression) -> bool:
+    """Whether a coordinate is short and elementary enough to compare quickly in many digits."""
+    steps = list(walk(coordinate))
+    if len(steps) > _MOST_STEPS or any(is_call(step, *_SLOW) for step in steps):
+        return False
+    return max(map(abs, _decades(coordinate)), default=0) <= MOST_DIGITS / 4
 
 
 def are_distinct(a: Trees, b: Trees) -> bool:

@@ -161,9 +161,10 @@ class Space:
     def contains_exactly(self, value: Expression) -> bool:
         return any(interval.contains_exactly(value) for interval in self.intervals)
 
-    def scatter(self, rng: np.random.Generator, count: int, reach: float) -> Array:
-        """Random values all over the space, out to e^reach from its ends."""
-        positions = rng.uniform(-reach, reach, count)
+    def scatter(self, rng: np.random.Generator, count: int, reach: float, skip: float = 0) -> Array:
+        """Random values, from e^-reach to e^reach off an end, but not from e^-skip to e^skip."""
+        positions = rng.uniform(skip - reach, reach - skip, count)
+        positions += skip * np.sign(positions)
         values = [piece.from_line(positions) for piece in self.pieces]
         chosen: Array = np.choose(rng.integers(len(values), size=count), values)
         return chosen

@@ -22,7 +22,7 @@ from exercises.expressions import (
     to_latex,
 )
 from exercises.inference.algebra import simplify
-from exercises.inference.calculus import KINKS, differentiate, take_log
+from exercises.inference.calculus import KINKS, STEPS, differentiate, take_log
 from exercises.inference.declarations import read_declaration
 from exercises.inference.families import Family
 from exercises.inference.formulas import Array, Mask, Quantity, Trees, build, formula, quantity
@@ -121,9 +121,14 @@ class Model:
         return not self.support.symbols & set(self.names)
 
     @cached_property
+    def has_jumps(self) -> bool:
+        """Whether a parameter moves an end of the support, or a step of the density."""
+        return not self.is_regular or bool(_under(STEPS, self.density) & set(self.names))
+
+    @cached_property
     def rough(self) -> frozenset[str]:
         """The parameters in which the likelihood may jump or have a corner."""
-        return (self.support.symbols | _under_kinks(self.log_density)) & set(self.names)
+        return (self.support.symbols | _under(KINKS, self.log_density)) & set(self.names)
 
     @cached_property
     def design_values(self) -> dict[str, Array]:
@@ -208,7 +213,7 @@ def _declare(
         }
 
 
-def _under_kinks(tree: Expression) -> frozenset[str]:
-    if isinstance(tree, Call) and tree.function in KINKS:
+def _under(functions: frozenset[str], tree: Expression) -> frozenset[str]:
+    if isinstance(tree, Call) and tree.function in functions:
         return free_symbols(tree)
-    return frozenset().union(*map(_under_kinks, children(tree)))
+    return frozenset().union(*(_under(functions, child) for child in children(tree)))

@@ -18,7 +18,7 @@ from exercises.parts.pictures import curve_picture
 from exercises.parts.results import Result
 from exercises.parts.sample import rounded
 from exercises.parts.setting import Setting, Study
-from exercises.parts.trials import named, trial_samples, typical_points
+from exercises.parts.trials import estimation_samples, named, typical_points
 
 _SIZES = (3, 4, 3, 4, 5, 5, 3, 4, 6, 7)
 _VISIBLE_DROP = 0.15  # in log-likelihood
@@ -57,9 +57,7 @@ def _samples(setting: Setting) -> list[Likelihood]:
     small = (
         draw_sample(model, named(model, p), n, rng) for p, n in zip(points, _SIZES, strict=True)
     )
-    larger = (
-        likelihood.data for _, likelihood in trial_samples(setting) if likelihood.data.size < 15
-    )
+    larger = (sample.data for sample in estimation_samples(setting) if sample.data.size < 15)
     tidied = (_tidy(data) for data in chain(small, larger))
     return [Likelihood(model, data) for data in tidied if np.ptp(data)]
 

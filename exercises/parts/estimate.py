@@ -26,7 +26,8 @@ from exercises.parts.forms import VALUE
 from exercises.parts.formula_part import FormulaPart, ParameterFormulaSpec
 from exercises.parts.likelihoods import ELL, LikelihoodFormula, LogLikelihood
 from exercises.parts.mistakes import Mistake, usual
-from exercises.parts.number_part import NumberPart, NumberSpec, value_on
+from exercises.parts.number_part import NumberPart, NumberSpec
+from exercises.parts.on_data import value_on
 from exercises.parts.part import FULL, NONE, ParameterSpec, judged, listed, symbol
 from exercises.parts.pictures import revealed_explorer
 from exercises.parts.results import Answer, Attempt, Reading, Result, Solution

@@ -36,7 +36,7 @@ from exercises.parts.likelihoods import log_likelihood_working
 from exercises.parts.part import Part, UnreadableError, symbol
 from exercises.parts.results import Answer, Result
 from exercises.parts.setting import Setting, Study
-from exercises.parts.trials import sample_trials, trial_samples
+from exercises.parts.trials import estimation_samples, sample_trials, trial_samples
 
 _SAMPLES_TO_TRUST_A_KEY = 3
 _FEWEST_TRIALS = 6
@@ -188,7 +188,7 @@ class Estimator(FormulaPart[ParameterFormulaSpec]):
     @cached_property
     def _samples(self) -> list[Likelihood]:
         """The trial samples that have an MLE. Where the key leaves the space, there may be none."""
-        samples = [likelihood for _, likelihood in trial_samples(self.setting)]
+        samples = estimation_samples(self.setting)
         outside = [s for s in samples if not self._space_contains(evaluate(self.key, {}, s.data))]
         if any(maximize(sample).exists for sample in outside) or (
             len(samples) - len(outside) < _FEWEST_TRIALS
@@ -200,7 +200,7 @@ class Estimator(FormulaPart[ParameterFormulaSpec]):
 
     @cached_property
     def _searched(self) -> list[Fit]:
-        return [maximize(likelihood) for _, likelihood in trial_samples(self.setting)]
+        return [maximize(likelihood) for likelihood in estimation_samples(self.setting)]
 
     @cached_property
     def _ambiguous_fits(self) -> list[Fit]:

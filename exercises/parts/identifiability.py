@@ -6,17 +6,25 @@ from typing import Any
 
 from exercises.checking import read_number
 from exercises.errors import AuthorError, blaming
-from exercises.expressions import Expression, ReadError, symbol_latex, to_latex, to_text
+from exercises.expressions import (
+    Expression,
+    ReadError,
+    evaluate_wide,
+    symbol_latex,
+    to_latex,
+    to_text,
+)
 from exercises.expressions.symbols import symbol_text
 from exercises.inference.algebra import simplify
 from exercises.inference.formulas import Quantity, Trees, quantity
-from exercises.inference.identifiability import are_distinct, compare
+from exercises.inference.identifiability import are_distinct, compare, is_simple
 from exercises.inference.model import Model
 from exercises.parts.choice import Candidate, ChoicePart
 from exercises.parts.forms import VALUE, Field, PointPair
 from exercises.parts.part import FULL, NONE, Part, PartSpec, UnreadableError, judged
 from exercises.parts.results import Answer, Attempt, Reading, Result, Solution
 from exercises.parts.setting import Study
+from exercises.parts.target import as_decimal
 
 _POINTS = {"a": "first", "b": "second"}
 _FEEDBACK = {
@@ -100,9 +108,11 @@ class Witness(Part[PartSpec]):
 
     def read(self, study: Study, answer: Answer) -> Reading:
         first, second = self._points(answer)
-        spellings = sorted(
-            self._latex({n: simplify(v) for n, v in p.items()}) for p in (first, second)
+        values = (
+            [f"{as_decimal(evaluate_wide(v, {})):.25e}" for v in p.values()]
+            for p in (first, second)
         )
+        spellings = sorted(values)
         return Reading(True, self._pair_latex(first, second), fingerprint=str(spellings))
 
     def grade(self, study: Study, answer: Answer, earlier: Sequence[Attempt]) -> Result:
@@ -163,6 +173,8 @@ class Witness(Part[PartSpec]):
             tree = read_number(answer[f"{point}-{name}"]).tree
         except ReadError as error:
             raise UnreadableError(f"{place}: {error.message}") from None
+        if not is_simple(tree):
+            raise UnreadableError(f"{place}: give a simpler number, such as 1/3 or 2*pi.")
         if not self.model.parameters[name].contains_exactly(tree):
             raise UnreadableError(f"{place} is outside the parameter space.")
         return tree

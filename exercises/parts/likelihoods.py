@@ -204,7 +204,7 @@ class LogLikelihood(SampleFunction[LogLikelihoodSpec]):
 
 
 def require_regular(model: Model) -> None:
-    if not model.is_regular:
+    if model.has_jumps:
         raise AuthorError("this has no meaning where the support depends on a parameter.")
 
 

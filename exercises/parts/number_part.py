@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -10,36 +9,28 @@ from decimal import Decimal
 from functools import cached_property, lru_cache
 from typing import Annotated, Any, ClassVar, TypeVar
 
-import numpy as np
 from pydantic import Field
 
 from exercises.checking import read_number
 from exercises.errors import blaming
 from exercises.expressions import (
-    Aggregate,
     Expression,
     ReadError,
-    children,
-    evaluate,
-    evaluate_wide,
-    free_symbols,
     substitute,
-    uses_sample,
 )
-from exercises.expressions.traversal import reach
-from exercises.inference.display import printed
 from exercises.inference.formulas import Trees, formula
 from exercises.parts.forms import VALUE, Entry
 from exercises.parts.formula_part import FormulaPart
 from exercises.parts.mistakes import Mistake, MistakeSpec, authors
-from exercises.parts.part import FULL, NONE, Part, PartSpec, UnreadableError, judged, listed
+from exercises.parts.on_data import is_real_attempt, terms_in, value_on, worked_arithmetic
+from exercises.parts.part import FULL, NONE, Part, PartSpec, UnreadableError, judged
 from exercises.parts.results import Answer, Attempt, Reading, Result, Solution
 from exercises.parts.setting import Study
 from exercises.parts.target import Precision, Target, as_decimal, digits_to_carry
 
 FOLLOW_THROUGH = Decimal("0.5")
-_MOST_OBSERVATIONS_IN_WIDE = 2000
-_SHOWN = Precision(6)
+TOO_CLOSE = "the key cannot be told from the mistake"
+_MOST_TERMS_TO_DISTURB = 5000
 
 
 class NumberSpec(PartSpec):
@@ -141,7 +132,7 @@ class NumberPart(Part[SpecT]):
         assert target is not None  # a part that allows for none says so itself
         equation = f"{self.label} = " if self.label else ""
         key = " or ".join(_range_words(equation, *span, target.precision) for span in target.ranges)
-        return Solution(key, _arithmetic(equation, recipe, study) if recipe else "")
+        return Solution(key, worked_arithmetic(equation, recipe, study) if recipe else "")
 
     def right_answer(self, study: Study) -> Answer:
         target = self.marking(study).target
@@ -166,23 +157,8 @@ class NumberPart(Part[SpecT]):
                     tree = substitute(source.understand(attempt.answer)[0], self.given)
                 except (ReadError, UnreadableError):
                     continue  # it was given to another version of the exercise
-                if _is_real_attempt(tree, study) and (value := value_on(tree, study)) is not None:
+                if is_real_attempt(tree, study) and (value := value_on(tree, study)) is not None:
                     yield value
-
-
-TOO_CLOSE = "the key cannot be told from the mistake"
-
-
-@lru_cache(maxsize=8192)
-def value_on(tree: Expression, study: Study) -> Decimal | None:
-    """A formula's value on the study's data, if it has a finite one."""
-    sample = study.sample.spelled_out
-    value = float(evaluate(tree, {}, sample))
-    if 1e-9 < abs(value) < 1e300 or len(sample) > _MOST_OBSERVATIONS_IN_WIDE:
-        return Decimal(repr(value)) if math.isfinite(value) else None
-    # Doubles cannot tell a tiny value from an underflow, or from a zero with rounding in it.
-    wide = as_decimal(evaluate_wide(tree, {}, [Decimal(repr(x)) for x in sample.tolist()]))
-    return wide if wide.is_finite() else None
 
 
 @lru_cache(maxsize=8192)
@@ -201,7 +177,7 @@ def _carry(part: NumberPart[Any], study: Study) -> int:
     digits = precision.digits
     if target and not precision.significant:
         digits += max(target.value.adjusted() + 1, 0)
-    if recipe is None or study.sample.size > _MOST_OBSERVATIONS_IN_WIDE:
+    if recipe is None or terms_in(recipe, study.sample.size) > _MOST_TERMS_TO_DISTURB:
         return digits + 3
     return digits_to_carry(recipe, study.sample.spelled_out, digits)
 
@@ -212,45 +188,7 @@ def _is_nearly(target: Target, value: Decimal) -> bool:
     return precision.digits > 2 * precision.significant and target.accepts(value, Decimal(6))
 
 
-def _is_real_attempt(tree: Expression, study: Study) -> bool:
-    """Whether a formula responds to the data, and to all of it: `x_1` and `4 + 0*xbar` do not."""
-    sample = study.sample.spelled_out
-    if not uses_sample(tree) or free_symbols(tree) - {"n"}:
-        return False
-    value = evaluate(tree, {}, sample)
-    reorderings = (np.roll(sample, 1), np.sort(sample), np.sort(sample)[::-1])
-    if not np.allclose(
-        [evaluate(tree, {}, order) for order in reorderings], value, rtol=1e-6, atol=0
-    ):
-        return False
-    others = (sample * 0.5, sample * 1.5, np.full_like(sample, sample.min()))
-    return any(abs(evaluate(tree, {}, other) - value) > 0.01 * abs(value) for other in others)
-
-
 def _range_words(equation: str, low: Decimal, high: Decimal, precision: Precision) -> str:
     finer = Precision(precision.digits + 2 * bool(precision.digits), precision.significant)
     first, last = (finer.latex(end) for end in (low, high))
     return f"${equation}{first}$" if first == last else f"any value from ${first}$ to ${last}$"
-
-
-def _arithmetic(equation: str, recipe: Expression, study: Study) -> str:
-    statistics = {
-        printed(node): value
-        for node in _aggregates(recipe)
-        if (value := value_on(node, study)) is not None
-    }
-    if not statistics:
-        return f"Work out $${equation}{printed(recipe)}.$$" if children(recipe) else ""
-    facts = [f"${name} = {_SHOWN.latex(value)}$" for name, value in statistics.items()]
-    known = listed([f"$n = {study.sample.size}$", *facts])
-    if isinstance(recipe, Aggregate):
-        return f"Your data have {known}."
-    return f"Your data have {known}. Put them into $${equation}{printed(recipe)}.$$"
-
-
-def _aggregates(tree: Expression) -> Iterator[Expression]:
-    """Those that have a value by themselves, innermost first."""
-    for child in children(tree):
-        yield from _aggregates(child)
-    if isinstance(tree, Aggregate) and not reach(tree):
-        yield tree

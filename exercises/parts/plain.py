@@ -10,7 +10,8 @@ from exercises.errors import AuthorError, blaming
 from exercises.expressions import Expression, Scope, free_symbols, uses_sample
 from exercises.parts.formula_part import FormulaPart, FormulaSpec
 from exercises.parts.mistakes import Mistake
-from exercises.parts.number_part import NumberPart, NumberSpec, value_on
+from exercises.parts.number_part import NumberPart, NumberSpec
+from exercises.parts.on_data import value_on
 from exercises.parts.part import listed, symbol
 from exercises.parts.setting import Study
 from exercises.parts.target import Target

@@ -25,7 +25,7 @@ from exercises.parts.formula_part import FormulaPart, FormulaSpec
 from exercises.parts.part import inline
 from exercises.parts.results import Answer
 from exercises.parts.setting import Study
-from exercises.parts.trials import named, sample_trials, trial_samples
+from exercises.parts.trials import estimation_samples, named, sample_trials, trial_samples
 
 _LARGE_SAMPLES = (40, 5000)  # how many, and their size
 
@@ -78,7 +78,7 @@ class PlugIn(FormulaPart[PlugInSpec]):
         return simplify(substitute(self.target, estimators)) if estimators else None
 
     def make_trials(self) -> Trials:
-        return sample_trials([likelihood for _, likelihood in trial_samples(self.setting)])
+        return sample_trials(estimation_samples(self.setting))
 
     def usual_mistakes(self) -> dict[str, Expression]:
         model = self.setting.model

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 
 import numpy as np
 
@@ -15,14 +16,20 @@ from exercises.inference.model import Model
 from exercises.parts.setting import Setting
 
 _REACH = 1.8  # from 0.17 to 6 on a half-line, from -3 to 3 on the whole line
+_FAR = (11, 3)
 _GROUPS = 16
+_OUTLYING_SAMPLES = 16
 
 
-def typical_points(setting: Setting, rng: np.random.Generator, count: int) -> Array:
+def typical_points(
+    setting: Setting, rng: np.random.Generator, count: int, far: bool = False
+) -> Array:
     """Points of the parameter space: some where the truth may lie, and some anywhere."""
     model = setting.model
-    values = {name: s.scatter(rng, 20 * count, _REACH) for name, s in model.parameters.items()}
-    near_truth = rng.random(20 * count) < 0.4
+    reach, skip = _FAR if far else (_REACH, 0)
+    spaces = model.parameters.items()
+    values = {name: space.scatter(rng, 20 * count, reach, skip) for name, space in spaces}
+    near_truth = rng.random(20 * count) < (0 if far else 0.4)
     for name, (low, high) in setting.usual_ranges.items():
         if low < high:
             values[name] = np.where(near_truth, rng.uniform(low, high, 20 * count), values[name])
@@ -55,6 +62,28 @@ def trial_samples(setting: Setting) -> list[tuple[Array, Likelihood]]:
     raise AuthorError("the model gives too few usable samples. Check its density and support.")
 
 
+@lru_cache(maxsize=1024)
+def estimation_samples(setting: Setting) -> list[Likelihood]:
+    """The trial samples, then some from near the ends of the space, where a formula may change."""
+    model, rng = setting.iid_model, np.random.default_rng(4)
+    points = typical_points(setting, rng, 60, far=True)
+    outlying = (_outlying(model, point, 3 + i % 4, rng) for i, point in enumerate(points))
+    usual = [likelihood for _, likelihood in trial_samples(setting)]
+    return usual + list(islice(filter(None, outlying), _OUTLYING_SAMPLES))
+
+
+def _outlying(model: Model, point: Array, size: int, rng: np.random.Generator) -> Likelihood | None:
+    """A sample, unless this far out there is none that doubles can hold well."""
+    try:
+        data = draw_sample(model, named(model, point), size + len(model.names), rng)
+        likelihood = Likelihood(model, data)
+    except AuthorError:
+        return None
+    sizes = np.abs(data[data != 0])
+    is_tame = sizes.size and 1e-6 < sizes.min() <= sizes.max() < min(1e6, 300 * np.ptp(data))
+    return likelihood if is_tame and likelihood.is_possible() else None
+
+
 def sample_trials(samples: list[Likelihood]) -> Trials:
     """For a statistic, which depends on the sample alone."""
     return Trials([[Case({}, tuple(likelihood.data.tolist()))] for likelihood in samples])
@@ -78,8 +107,8 @@ def likelihood_trials(setting: Setting, beyond_support: bool) -> Trials:
 def _toward(likelihood: Likelihood, start: Array, target: Array) -> Iterator[Array]:
     """The target and, if the likelihood drops to 0 on the way, points either side of the drop."""
     yield target
-    if not likelihood.model.is_regular and likelihood.shortfall(target) > 0:
-        edge = find_edge(lambda points: likelihood.shortfall(points) <= 0, start, target, 4)
+    if likelihood.model.has_jumps and likelihood(target) == -np.inf:
+        edge = find_edge(lambda points: likelihood(points) > -np.inf, start, target, 4)
         yield edge + 1e-3 * (start - edge)
         yield edge + 1e-5 * (target - start)
 

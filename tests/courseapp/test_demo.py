@@ -35,7 +35,7 @@ def test_the_demo_has_a_class_at_work_and_the_homework_untouched(db):
     assert past.scores.count() >= 24
     verdicts = set(Grade.objects.values_list("verdict", flat=True))
     assert {Verdict.CORRECT, Verdict.INCORRECT} <= verdicts
-    assert Verdict.WAITING not in verdicts
+    assert not verdicts & {Verdict.WAITING, Verdict.INVALID}
 
 
 def test_the_demo_ignores_a_real_installations_settings(tmp_path, environment):

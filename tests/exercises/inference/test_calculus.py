@@ -55,6 +55,11 @@ def test_solving_undoes_a_formula(text):
     assert evaluate(solve(tree, "a", number(evaluate(tree, {"a": 1.7}))), {}) == pytest.approx(1.7)
 
 
+@pytest.mark.parametrize("text", ["1e999999999*a", "((((((((9^16)^16)^16)^16)^16)^16)^16)^16)^16"])
+def test_huge_numbers_are_left_unworked(text):
+    assert len(to_text(simplify(formula(text, ["a"])))) < 600
+
+
 def test_a_log_likelihood_prints_as_a_person_would_write_it():
     model = Model.parse("Exponential(rate=1/t)", {"t": "(0, inf)"})
     assert to_text(sum_over_sample(model.log_density)) == "-sum(x)/t - n*log(t)"

@@ -78,6 +78,12 @@ def test_a_shifted_exponential():
     assert fit(model, [-3, -1, 4]).estimates == pytest.approx({"a": -3, "r": 1 / 3}, rel=1e-11)
 
 
+def test_cancellation_at_a_far_end_is_not_taken_for_a_peak():
+    model = Model.from_density("t^x / (x! * (exp(t) - 1))", "{1, 2, ...}", {"t": POSITIVE})
+    rate = fit(model, [1, 2, 2, 5]).estimates["t"]
+    assert rate / (1 - np.exp(-rate)) == pytest.approx(2.5, rel=1e-10)
+
+
 def test_every_maximizer_of_a_sliding_uniform_is_reported():
     found = fit(Model.parse("Uniform(low=t, high=t + 1)", {"t": REAL}), [70.01, 70.5, 70.99])
     assert not found.unique

@@ -78,7 +78,17 @@ def test_a_near_miss_is_asked_for_exact_values():
     assert (result.verdict, "exact" in result.message) == ("incorrect", True)
 
 
-@pytest.mark.parametrize(("a", "b"), [("0.5", "1/2"), ("", "1"), ("inf", "1"), ("9^9^9", "1")])
+@pytest.mark.parametrize(
+    ("a", "b"),
+    [
+        ("0.5", "1/2"),
+        ("", "1"),
+        ("inf", "1"),
+        ("9^9^9", "1"),
+        ("1e999999999", "1"),
+        ("gamma(0.3) + 10^-900", "1"),
+    ],
+)
 def test_what_is_not_a_pair_of_points_costs_no_attempt(a, b):
     assert prove(a, b).verdict == "invalid"
 

@@ -36,12 +36,14 @@ CASES = [
         part("log-likelihood"),
         [
             "-n log(theta)",
+            "-n log(theta) for theta >= max(x)",
             "-n log(theta) + log(ind(max(x) < theta))",
             r"\begin{cases}-n\ln\theta & \theta\ge X_{(n)}\\ -\infty & \text{otherwise}\end{cases}",
         ],
         {
             "-log(theta)": "one-normalizer",
             "n log(theta)": "sign",
+            "-n log(theta) for theta <= max(x)": "",
             "-n log(theta) + log(ind(1.01 max(x) <= theta))": "",
         },
     ),
@@ -111,6 +113,18 @@ CASES = [
         part("estimator", 'key = "max(xbar, 0)"'),
         ["xbar ind(xbar > 0)"],
         {"xbar": "sample-mean", "abs(xbar)": ""},
+    ),
+    (
+        model("Normal(mean=theta, sd=0.01)", theta="[0, inf)"),
+        part("estimator", 'key = "max(xbar, 0)"'),
+        ["(xbar + abs(xbar))/2"],
+        {"xbar": "sample-mean"},
+    ),
+    (
+        model("Normal(mean=theta + 50, sd=1)", theta=REAL),
+        part("estimator"),
+        ["xbar - 50"],
+        {"abs(xbar) - 50": ""},
     ),
     (
         NORMAL,

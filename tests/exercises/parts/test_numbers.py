@@ -168,3 +168,11 @@ def test_answers_graded_together_follow_through_in_any_order():
     problem = pose(UNIFORM, data(1, 2, 9), ESTIMATE, part("estimator"))
     results = problem.grade_together({"estimate": {"value": "8"}, "estimator": {"value": "2xbar"}})
     assert results["estimate"].credit == 0.5
+
+
+def test_a_double_sum_over_a_huge_sample_is_not_followed_through():
+    problem = pose(
+        BERNOULLI, data(0, 1), "counts = [400000, 500000]\n", part("estimator"), ESTIMATE
+    )
+    earlier = [attempt(problem, "estimator", r"\sum_i \sum_j x_i x_j / n^2")]
+    assert grade(problem, "estimate", "0.309", earlier).verdict == "incorrect"
