@@ -1,4 +1,4 @@
-"""The web server."""
+"""The web server, and the background process beside it."""
 
 import socket
 import time
@@ -10,6 +10,8 @@ from django.db import connections
 from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
+
+from courseapp import background
 
 HOST = "127.0.0.1"
 
@@ -41,7 +43,8 @@ def serve(port: int, on_ready: Callable[[], None]) -> None:
         workers_kill_timeout=5,
     )
     Thread(target=_when_listening, args=(port, on_ready), daemon=True).start()
-    server.serve()
+    with background.supervised():
+        server.serve()
 
 
 def _when_listening(port: int, then: Callable[[], None]) -> None:

@@ -5,17 +5,22 @@ from dataclasses import replace
 from functools import wraps
 from typing import Any
 
+from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import redirect_to_login
-from django.http import Http404, HttpRequest, HttpResponse
+from django.core.exceptions import BadRequest
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.text import slugify
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
 from courseapp.accounts.models import signed_in_user
 from courseapp.assignments import answering, drawing, grading
+from courseapp.assignments.drafts import Stamp, is_blank
 from courseapp.assignments.models import Variant
 from courseapp.assignments.presenting import (
     element_id,
@@ -23,11 +28,14 @@ from courseapp.assignments.presenting import (
     part_context,
     points_context,
     problem_context,
+    saved_note,
 )
 from courseapp.assignments.unsent import Unsent, hold, typed_in
 from courseapp.assignments.work import Work
 
 SIGNED_OUT = "You had been signed out, so this was not submitted. Submit it when you are ready."
+TIME_ENDED = "Your time has ended, and no more answers are taken. What was saved in time counts."
+SIGN_IN_AGAIN = "Not saved: you have been signed out. Sign in in another tab, and it will be."
 
 
 def _action(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
@@ -46,9 +54,14 @@ def _action(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
 
 @_action
 def answer(request: HttpRequest, work: Work, part_id: str) -> HttpResponse:
+    """Where verdicts are withheld, this is the Save button of a browser without JavaScript."""
     typed = typed_in(request, part_id)
+    text = typed.answer_to(work.part(part_id).question)
     try:
-        answering.submit(work, part_id, typed.answer_to(work.part(part_id).question))
+        if work.access.is_blind:
+            answering.save(work, part_id, text, _stamp(request))
+        else:
+            answering.submit(work, part_id, text)
     except answering.RefusedError as refusal:
         return _show_part(request, work, part_id, replace(typed, notice=str(refusal)))
     return _show_part(request, work, part_id)
@@ -82,16 +95,56 @@ def preview(request: HttpRequest, variant_id: int, part_id: str) -> HttpResponse
     if request.user.is_authenticated:
         work = _own_work(request, variant_id)
         fields = typed_in(request, part_id).answer_to(work.part(part_id).question)
-        if not any(text.strip() for text in fields.values()):
+        if is_blank(fields) or not work.access.can_read:
             return HttpResponse()
         context["reading"] = grading.read(work, part_id, fields)
     return render(request, "assignments/preview.html", context)
 
 
+@login_not_required
+@require_POST
+def save(request: HttpRequest, variant_id: int, part_id: str) -> HttpResponse:
+    """What drafts.js posts as the student types. Every reply has a `note` for them."""
+    if not request.user.is_authenticated:
+        return JsonResponse({"note": SIGN_IN_AGAIN}, status=401)
+    work = _own_work(request, variant_id)
+    text = typed_in(request, part_id).answer_to(work.part(part_id).question)
+    try:
+        answering.save(work, part_id, text, _stamp(request))
+    except answering.StaleDraftError as refusal:
+        revision = work.part(part_id).draft.revision
+        return JsonResponse({"note": str(refusal), "revision": revision}, status=409)
+    except answering.RefusedError as refusal:
+        return JsonResponse({"note": str(refusal)}, status=422)
+    part = work.part(part_id)
+    reply = {"note": saved_note(part, text), "revision": part.draft.revision}
+    return JsonResponse(reply | _parts_now(request, work) if part.is_blind else reply)
+
+
+def _parts_now(request: HttpRequest, work: Work) -> dict[str, Any]:
+    """A saved choice can call for a proof, or do away with it."""
+    shown, parts = set(request.POST.getlist("_shown")), work.parts if work.is_open else []
+    opened = [part_context(work, part) for part in parts if part.question.id not in shown]
+    context = {"work": work, "variant": work.variant, "parts": opened}
+    return {
+        "opened": render_to_string("assignments/parts.html", context, request) if opened else "",
+        "closed": sorted(shown - {part.question.id for part in parts}) if parts else [],
+    }
+
+
+def _stamp(request: HttpRequest) -> Stamp:
+    try:
+        revision, sequence = (int(request.POST.get(name, 0)) for name in ("_revision", "_sequence"))
+    except ValueError as error:
+        raise BadRequest from error
+    return Stamp(revision, slugify(request.POST.get("_tab", ""))[:40], min(sequence, 2**53))
+
+
 def _own_work(request: HttpRequest, variant_id: int) -> Work:
+    """Someone whose time has ended is told so, where anyone else finds nothing."""
     now = timezone.now()
     work = Work(get_object_or_404(Variant.objects.of(signed_in_user(request)), pk=variant_id), now)
-    if not work.access.can_view:
+    if not (work.access.can_read or work.access.sitting):
         raise Http404
     return work
 
@@ -107,6 +160,8 @@ def _show_part(
     request: HttpRequest, work: Work, part_id: str, unsent: Unsent | None = None
 ) -> HttpResponse:
     """The part, followed by any that have opened since the page was drawn."""
+    if not work.access.can_read:
+        return _leave_problem(request, work)
     if not _is_htmx(request):
         if unsent:
             hold(request, work.variant.pk, unsent)
@@ -116,7 +171,15 @@ def _show_part(
     return render(request, "assignments/answered.html", {**points_context(work), "parts": parts})
 
 
+def _leave_problem(request: HttpRequest, work: Work) -> HttpResponse:
+    messages.error(request, TIME_ENDED)
+    page = page_of(work.variant)  # which leads on to the assignment's own page
+    return HttpResponseClientRedirect(page) if _is_htmx(request) else redirect(page)
+
+
 def _show_problem(request: HttpRequest, work: Work) -> HttpResponse:
+    if not work.access.can_read:
+        return _leave_problem(request, work)
     if not _is_htmx(request):
         return redirect(page_of(work.variant))
     return render(request, "assignments/problem.html", problem_context(request, work))

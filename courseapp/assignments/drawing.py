@@ -4,22 +4,41 @@ import secrets
 from datetime import datetime
 from typing import Any
 
-from courseapp.assignments.access import FREE_PRACTICE, practice_bank
-from courseapp.assignments.models import Item, Variant
+from courseapp.assignments.access import free_practice, practice_bank
+from courseapp.assignments.dealing import cards_of, deal
+from courseapp.assignments.models import Assignment, Item, Variant
 from courseapp.assignments.work import Work
 from courseapp.courses.models import Enrolment
-from courseapp.library.models import Exercise
+from courseapp.library.models import Exercise, ExerciseVersion
 
 
 def graded_variant(enrolment: Enrolment, item: Item) -> Variant:
     """Of two tabs that open together, both get the variant that was stored first."""
-    return enrolment.variants.get_or_create(item=item, defaults=_draw(item.exercise))[0]
+    return enrolment.variants.get_or_create(item=item, defaults=_draw(_latest(item.exercise)))[0]
+
+
+def draw_paper(enrolment_id: int, assignment: Assignment) -> None:
+    """All of a student's problems, before they start. One drawn ahead may have been corrected."""
+    versions = ExerciseVersion.objects.filter(exercise__items__assignment=assignment)
+    latest = dict(versions.order_by("number").values_list("exercise__items", "pk"))
+    paper = Variant.objects.filter(enrolment_id=enrolment_id, item__assignment=assignment)
+    drawn = dict(paper.values_list("item_id", "version_id"))
+    hand = deal(cards_of(assignment.items.all()), enrolment_id, drawn)
+    wanted = {card.id: latest[card.id] for card in hand if drawn.get(card.id) != latest[card.id]}
+    fresh = []
+    for item, version in wanted.items():
+        fields = _draw(ExerciseVersion.objects.get(pk=version))
+        if item in drawn:
+            paper.filter(item_id=item, revision=0).update(**fields)
+        else:
+            fresh.append(Variant(enrolment_id=enrolment_id, item_id=item, **fields))
+    Variant.objects.bulk_create(fresh, ignore_conflicts=True)
 
 
 def open_practice(enrolment: Enrolment, slugs: list[str], now: datetime) -> dict[str, Work]:
     """The current practice on each of these exercises that is free for it."""
     return {
-        exercise.slug: Work(practice_variant(enrolment, exercise), now, FREE_PRACTICE)
+        exercise.slug: Work(practice_variant(enrolment, exercise), now, free_practice(enrolment))
         for exercise in practice_bank(enrolment, now).filter(slug__in=slugs)
     }
 
@@ -30,9 +49,12 @@ def practice_variant(enrolment: Enrolment, exercise: Exercise) -> Variant:
 
 
 def redraw(enrolment: Enrolment, exercise: Exercise) -> Variant:
-    return enrolment.variants.create(**_draw(exercise))
+    return enrolment.variants.create(**_draw(_latest(exercise)))
 
 
-def _draw(exercise: Exercise) -> dict[str, Any]:
-    version = exercise.versions.latest()
+def _latest(exercise: Exercise) -> ExerciseVersion:
+    return exercise.versions.latest()
+
+
+def _draw(version: ExerciseVersion) -> dict[str, Any]:
     return {"version": version, "drawn": version.parse().draw(secrets.randbits(63)).to_json()}

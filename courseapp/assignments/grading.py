@@ -3,14 +3,21 @@
 import logging
 from collections.abc import Sequence
 
+from courseapp.assignments.attempts import attempts_among
+from courseapp.assignments.drafts import is_blank
 from courseapp.assignments.models import Grade, Submission, Verdict
-from courseapp.assignments.work import Work, attempts_among
-from exercises.parts.results import Reading
+from courseapp.assignments.work import Work
+from exercises.parts.results import Reading, Result
 
 logger = logging.getLogger(__name__)
 
 MAX_LENGTH = 2000
 TOO_LONG = f"This is too long: a box holds at most {MAX_LENGTH:,} characters."
+
+Fields = dict[str, object]  # of a grade
+WAITING: Fields = {"verdict": Verdict.WAITING}
+UNUSED: Fields = {"verdict": Verdict.UNUSED}
+UNREADABLE: Fields = {"verdict": Verdict.INVALID}
 
 
 def is_too_long(answer: dict[str, str]) -> bool:
@@ -23,26 +30,87 @@ def read(work: Work, part_id: str, answer: dict[str, str]) -> Reading:
     return work.problem.read(part_id, answer)
 
 
+def is_readable(work: Work, part_id: str, answer: dict[str, str]) -> bool:
+    """An answer that meets a fault is not passed over for an earlier one: it goes to staff."""
+    try:
+        return not is_blank(answer) and read(work, part_id, answer).readable
+    except Exception:
+        logger.exception("Reading failed on variant %s, part %s", work.variant.pk, part_id)
+        return True
+
+
 def grade(work: Work, submission: Submission, earlier: Sequence[Submission]) -> Grade:
     """Gives the submission a grade, not yet saved."""
     try:
         fields = _judge(work, submission, earlier)
     except Exception:
         logger.exception("Grading failed on variant %s, part %s", work.variant.pk, submission.part)
-        fields = {"verdict": Verdict.WAITING}
-    return Grade(submission=submission, version_id=work.variant.version_id, **fields)
+        fields = WAITING
+    was_with_staff = submission.pk and submission.grade.verdict == Verdict.WAITING
+    if fields["verdict"] == Verdict.INVALID and was_with_staff and work.access.sitting:
+        fields = WAITING
+    return _attach(work, submission, fields)
 
 
-def _judge(work: Work, submission: Submission, earlier: Sequence[Submission]) -> dict[str, object]:
+def grade_all(work: Work, submissions: Sequence[Submission]) -> list[Grade]:
+    """Grades a whole history afresh, with the work's present problem. Staff's credits stay."""
+    if not work.access.is_blind:
+        return [grade(work, each, submissions[:index]) for index, each in enumerate(submissions)]
+    finals = _final_answers(work, submissions)
+    judged = _judge_together(work, finals)
+    grades, passed = [], set()
+    for each in submissions:
+        if each is finals[each.part]:
+            passed.add(each.part)
+            fields = judged.get(each.part, UNUSED)
+        else:
+            fields = UNREADABLE if each.part in passed else UNUSED
+        grades.append(_attach(work, each, fields))
+    return grades
+
+
+def _final_answers(work: Work, submissions: Sequence[Submission]) -> dict[str, Submission]:
+    """For each part the last readable answer, or failing that the last."""
+    readable = [each for each in submissions if is_readable(work, each.part, each.answer)]
+    return {each.part: each for each in [*submissions, *readable]}
+
+
+def _judge(work: Work, submission: Submission, earlier: Sequence[Submission]) -> Fields:
     problem, part, answer = work.problem, submission.part, submission.answer
     result = problem.grade(part, answer, attempts_among(earlier))
     can_recur = result.verdict in ("partial", "incorrect")
+    fingerprint = problem.read(part, answer).fingerprint if can_recur else ""
+    return {**_fields(result), "fingerprint": fingerprint}
+
+
+def _judge_together(work: Work, finals: dict[str, Submission]) -> dict[str, Fields]:
+    """With no chance to mend it, text that cannot be read waits for staff."""
+    try:
+        results = work.problem.grade_together({part: each.answer for part, each in finals.items()})
+    except Exception:
+        logger.exception("Grading failed on variant %s", work.variant.pk)
+        return dict.fromkeys(finals, WAITING)
+    return {
+        part: WAITING if result.verdict == "invalid" else _fields(result)
+        for part, result in results.items()
+    }
+
+
+def _fields(result: Result) -> Fields:
     return {
         "verdict": result.verdict,
         "credit": round(result.credit, 12),
-        "fingerprint": problem.read(part, answer).fingerprint if can_recur else "",
         "read_as": result.read_as,
         "message": result.message,
         "mistake": result.mistake,
         "picture": result.picture,
     }
+
+
+def _attach(work: Work, submission: Submission, fields: Fields) -> Grade:
+    by_staff = submission.grade.staff_credit if submission.pk else None
+    version_id = work.variant.version_id
+    grade = Grade(submission=submission, version_id=version_id, staff_credit=by_staff, **fields)
+    if grade.verdict == Verdict.WAITING:
+        grade.verdict = grade.outcome  # what staff have marked does not wait again
+    return grade

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from datetime import date, datetime, time, timedelta
-from zoneinfo import ZoneInfo
 
 from django.db import transaction
 
@@ -26,7 +25,7 @@ def _add_assignment(
     course: Course, plan: AssignmentPlan, bank: Mapping[str, Exercise], term_starts: date
 ) -> None:
     """Homework is open from the start of term, and a quiz for its own week."""
-    zone = ZoneInfo(course.time_zone)
+    zone = course.zone
     week_starts = term_starts + timedelta(weeks=plan.week - 1)
     opens_on = week_starts if Kind(plan.kind) is Kind.QUIZ else term_starts
     assignment = course.assignments.create(

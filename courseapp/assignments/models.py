@@ -40,6 +40,7 @@ class Assignment(models.Model):
     verdicts = models.CharField(max_length=16, choices=Release, default=Release.AT_ONCE)
     scores_shown = models.CharField(max_length=16, choices=Release, default=Release.AT_ONCE)
     solutions = models.CharField(max_length=16, choices=Release, default=Release.AFTER_CLOSING)
+    released = models.JSONField(default=list)  # which of those three staff no longer hold
     has_extensions = models.BooleanField(default=False)  # saves most requests a query
 
     class Meta:
@@ -56,7 +57,12 @@ class Assignment(models.Model):
     @property
     def is_sat(self) -> bool:
         """A student starts it and hands it in: see `Sitting`."""
-        return self.is_blind or self.kind == Kind.EXAM or self.time_limit is not None
+        return self.is_blind or self.has_clock
+
+    @property
+    def has_clock(self) -> bool:
+        """Whether a student's extra time applies."""
+        return self.kind == Kind.EXAM or self.time_limit is not None
 
 
 class Status(models.TextChoices):
@@ -241,12 +247,12 @@ class Grade(models.Model):
 
 
 class Score(models.Model):
-    """A student's points for an assignment. There is none before their first attempt."""
+    """A student's points for an assignment, as `scores.update_score` works them out."""
 
     enrolment = models.ForeignKey(Enrolment, models.PROTECT, related_name="scores")
     assignment = models.ForeignKey(Assignment, models.PROTECT, related_name="scores")
     points = models.DecimalField(max_digits=9, decimal_places=2, default=0)  # what counts
-    earned = models.DecimalField(max_digits=9, decimal_places=2, default=0)  # before any override
+    earned = models.DecimalField(max_digits=9, decimal_places=2, null=True)  # by the work, if any
     penalty = models.DecimalField(max_digits=9, decimal_places=2, default=0)  # already taken off
     is_late = models.BooleanField(default=False)
     override = models.DecimalField(max_digits=9, decimal_places=2, null=True)

@@ -14,3 +14,7 @@ def points_earned(possible: Decimal, credit: Decimal | None) -> Decimal:
 
 def format_points(points: Decimal) -> str:
     return f"{round_points(points).normalize():f}"
+
+
+def late_penalty(gained_late: Decimal, per_cent: int) -> Decimal:
+    return round_points(gained_late * per_cent / 100)

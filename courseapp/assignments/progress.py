@@ -1,14 +1,20 @@
-"""Where a person stands: across a course's assignments, and across one assignment's problems."""
+"""Where a person stands: across a course's assignments, and across one assignment's problems.
 
+Points here are as stored. A page shows them only where `Access.shows_score` allows.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
 
-from django.db.models import FilteredRelation, Q, Sum
+from django.db.models import FilteredRelation, Q
 
 from courseapp.assignments.access import Access, Phase, access_to
-from courseapp.assignments.models import Assignment
-from courseapp.assignments.points import points_earned
+from courseapp.assignments.dealing import Card, cards_of, deal, points_possible
+from courseapp.assignments.models import Assignment, Grade, Item, Score, Verdict
+from courseapp.assignments.timetable import Timetable
 from courseapp.courses.models import Course, Enrolment
 
 
@@ -17,55 +23,102 @@ class Standing:
     assignment: Assignment
     access: Access
     possible: Decimal
-    earned: Decimal
-    is_tried: bool
+    score: Score | None
+
+    @property
+    def earned(self) -> Decimal:
+        return self.score.points if self.score else Decimal(0)
+
+    @property
+    def is_tried(self) -> bool:
+        score = self.score
+        return score is not None and (score.earned is not None or score.override is not None)
 
 
 @dataclass(frozen=True)
 class ProblemStanding:
-    number: int
+    card: Card
+    ordinal: int  # the number that this person sees
     title: str
-    possible: Decimal
     credit: Decimal | None  # None before the first attempt
+    is_begun: bool  # something has been saved or sent
+    variant_id: int | None
+
+    @property
+    def number(self) -> int:
+        """In its address."""
+        return self.card.position
+
+    @property
+    def possible(self) -> Decimal:
+        return self.card.worth
 
     @property
     def earned(self) -> Decimal:
-        return points_earned(self.possible, self.credit)
+        return self.card.earns(self.credit)
 
     @property
     def is_tried(self) -> bool:
-        return self.credit is not None
+        return self.credit is not None or self.earned > 0
 
     @property
     def state(self) -> str:
-        if not self.is_tried:
+        if self.credit is None:
             return "untried"
         return "full" if self.credit == 1 else "tried"
 
 
-def assignments_with_points(course: Course) -> list[tuple[Assignment, Decimal]]:
-    totalled = course.assignments.annotate(possible=Sum("items__points", default=Decimal(0)))
-    return [(each, each.possible) for each in totalled.order_by("due_at", "pk")]
+def assignments_with_points(
+    course: Course, *, with_unpublished: bool = False
+) -> list[tuple[Assignment, Decimal]]:
+    cards = defaultdict(list)
+    items = Item.objects.filter(assignment__course_id=course.pk).order_by()
+    for assignment_id, *row in items.values_list("assignment_id", *Card._fields):
+        cards[assignment_id].append(Card(*row))
+    return [
+        (each, points_possible(cards[each.pk]))
+        for each in course.assignments.order_by("due_at", "pk")
+        if each.is_published or with_unpublished
+    ]
 
 
 def agenda(enrolment: Enrolment, now: datetime) -> dict[Phase, list[Standing]]:
-    earned = dict(enrolment.scores.values_list("assignment_id", "points"))
+    course, timetable = enrolment.course, Timetable(enrolment.course_id)
+    scores = {score.assignment_id: score for score in enrolment.scores.all()}
     phases: dict[Phase, list[Standing]] = {}
-    for assignment, possible in assignments_with_points(enrolment.course):
-        access = access_to(assignment, enrolment, now)
-        score = earned.get(assignment.pk)
-        standing = Standing(assignment, access, possible, score or Decimal(0), score is not None)
+    for each, possible in assignments_with_points(course, with_unpublished=enrolment.is_staff):
+        access = access_to(each, enrolment, now, timetable)
+        standing = Standing(each, access, possible, scores.get(each.pk))
         phases.setdefault(access.phase, []).append(standing)
     return phases
 
 
 def standing_in(assignment: Assignment, enrolment: Enrolment, now: datetime) -> Standing:
-    standings = (each for phase in agenda(enrolment, now).values() for each in phase)
-    return next(each for each in standings if each.assignment == assignment)
+    possible = points_possible(cards_of(assignment.items.all()))
+    score = next(iter(enrolment.scores.filter(assignment=assignment)), None)
+    return Standing(assignment, access_to(assignment, enrolment, now), possible, score)
 
 
 def problem_standings(assignment: Assignment, enrolment: Enrolment) -> list[ProblemStanding]:
+    """The problems that this person is dealt. Staff get the whole of every pool."""
     mine = FilteredRelation("variants", condition=Q(variants__enrolment_id=enrolment.pk))
-    items = assignment.items.annotate(mine=mine)
-    rows = items.values_list("position", "exercise__title", "points", "mine__credit")
-    return [ProblemStanding(*row) for row in rows]
+    own = ("exercise__title", "mine__credit", "mine__saved_at", "mine__id")
+    rows = assignment.items.annotate(mine=mine).values_list(*own, *Card._fields)
+    details = {Card(*row[len(own) :]): row[: len(own)] for row in rows}
+    drawn = {card.id for card, (*_, variant) in details.items() if variant}
+    hand = list(details) if enrolment.is_staff else deal(list(details), enrolment.pk, drawn)
+    return [
+        ProblemStanding(card, ordinal, title, credit, saved_at is not None, variant_id)
+        for ordinal, card in enumerate(hand, 1)
+        for title, credit, saved_at, variant_id in [details[card]]
+    ]
+
+
+def answers_waiting(assignment: Assignment, students: Iterable[Enrolment]) -> int:
+    """Until staff have marked these, a score may yet rise."""
+    return Grade.objects.filter(
+        verdict=Verdict.WAITING,
+        staff_credit=None,
+        submission__variant__item__assignment=assignment,
+        submission__variant__enrolment__in=students,
+    ).count()

@@ -9,14 +9,15 @@ from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from courseapp.accounts.models import signed_in_user
-from courseapp.assignments.access import access_to, practice_bank
+from courseapp.assignments.access import access_to, access_to_variant, practice_bank
+from courseapp.assignments.clock import clock_context, paper_context
 from courseapp.assignments.drawing import graded_variant, open_practice
-from courseapp.assignments.models import Assignment, Variant
+from courseapp.assignments.models import Variant
 from courseapp.assignments.presenting import page_of, problem_context
 from courseapp.assignments.progress import problem_standings, standing_in
+from courseapp.assignments.staff.state import release_context
 from courseapp.assignments.work import Work
 from courseapp.courses.membership import enrolment_in
-from courseapp.courses.models import Enrolment
 
 DIFFICULTIES = {"first steps": "First steps", "standard": "Standard", "exam": "Exam level"}
 
@@ -24,16 +25,27 @@ DIFFICULTIES = {"first steps": "First steps", "standard": "Standard", "exam": "E
 @require_safe
 def assignment(request: HttpRequest, course_id: int, slug: str) -> HttpResponse:
     enrolment, now = enrolment_in(request, course_id), timezone.now()
-    assignment = _visible_assignment(enrolment, slug, now)
+    assignment = get_object_or_404(enrolment.course.assignments, slug=slug)
     problems = problem_standings(assignment, enrolment)
-    unfinished = [each for each in problems if each.state != "full"]
+    standing = standing_in(assignment, enrolment, now)
+    access = standing.access
+    if not access.can_view:
+        raise Http404
     context = {
         "enrolment": enrolment,
         "assignment": assignment,
-        "standing": standing_in(assignment, enrolment, now),
-        "problems": problems,
-        "resume": min(unfinished, key=lambda each: each.is_tried, default=None),
+        "standing": standing,
+        "access": access,
+        "count": len(problems),
+        "problems": problems if access.can_read else [],
     }
+    if enrolment.is_staff:
+        context |= release_context(assignment, enrolment, now)
+    elif assignment.is_sat:
+        context |= paper_context(assignment, enrolment, access, problems, now)
+        return render(request, "assignments/exam.html", context)
+    unfinished = [each for each in problems if each.state != "full"]
+    context["resume"] = min(unfinished, key=lambda each: each.is_tried, default=None)
     return render(request, "assignments/assignment.html", context)
 
 
@@ -41,12 +53,16 @@ def assignment(request: HttpRequest, course_id: int, slug: str) -> HttpResponse:
 def problem(request: HttpRequest, course_id: int, slug: str, number: int) -> HttpResponse:
     now = timezone.now()
     work = Work(_graded_variant(request, course_id, slug, number, now), now)
-    if not (work.access.can_view and work.variant.item):
+    if work.access.sitting and not work.access.can_read:
+        return redirect("assignment", course_id, slug)
+    if not (work.access.can_read and work.variant.item):
         raise Http404
     enrolment, assignment = work.variant.enrolment, work.variant.item.assignment
     problems = problem_standings(assignment, enrolment)
     context = {
         **problem_context(request, work),
+        **clock_context(assignment, work.access, problems, now),
+        "access": work.access,
         "enrolment": enrolment,
         "assignment": assignment,
         "problems": problems,
@@ -86,6 +102,8 @@ def practice_problem(request: HttpRequest, course_id: int, slug: str) -> HttpRes
 def resume(request: HttpRequest, variant_id: int) -> HttpResponse:
     """Where a sign-in that interrupted an answer leads back to."""
     variant = get_object_or_404(Variant.objects.of(signed_in_user(request)), pk=variant_id)
+    if not access_to_variant(variant, timezone.now()).can_view:
+        raise Http404  # the address would name a withheld exercise
     return redirect(page_of(variant))
 
 
@@ -97,12 +115,8 @@ def _graded_variant(
     with suppress(Variant.DoesNotExist):
         return Variant.objects.of(signed_in_user(request)).get(enrolment__course=course_id, **place)
     enrolment = enrolment_in(request, course_id)
-    items = _visible_assignment(enrolment, slug, now).items
-    return graded_variant(enrolment, get_object_or_404(items, position=number))
-
-
-def _visible_assignment(enrolment: Enrolment, slug: str, now: datetime) -> Assignment:
     assignment = get_object_or_404(enrolment.course.assignments, slug=slug)
-    if not access_to(assignment, enrolment, now).can_view:
+    dealt = [each.number for each in problem_standings(assignment, enrolment)]
+    if not (access_to(assignment, enrolment, now).can_read and number in dealt):
         raise Http404
-    return assignment
+    return graded_variant(enrolment, assignment.items.get(position=number))

@@ -59,7 +59,9 @@ def _render_piece(
             return _render_figure(piece)
         case Practice():
             work = practice.get(piece.exercise)
-            context = problem_context(request, work) if work else {}
+            if work is None:  # to say that it is withheld would say what is on the exam
+                return SafeString("")
+            context = problem_context(request, work)
             return render_to_string("library/practice.html", context, request)
         case _:
             return SafeString(piece)

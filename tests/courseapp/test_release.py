@@ -84,13 +84,13 @@ def test_a_released_exercise_joins_the_practice(student, after_deadline):
     assert student.client.get(url).status_code == 200
 
 
-def test_a_lecture_withholds_a_question_that_is_set(practice, course, student, assign):
+def test_a_lecture_drops_a_question_that_is_set_and_says_nothing(practice, course, student, assign):
     publish_lecture(course, "one", "# One\n\n:::{practice} half\n:::", 1)
     url = reverse("lecture", args=[course.pk, "one"])
     assert "Show the solution" in student.client.get(url).text
     assign("half")
     page = student.client.get(url).text
-    assert "part of an assignment" in page
+    assert "Try it" not in page
     assert practice.problem.title not in page
 
 

@@ -50,5 +50,6 @@ function wire({ range, box, nudges }, slider, state) {
     if (value() === shown) return; // what was typed stays as it was typed
     box.value = shown = value();
     box.ariaInvalid = false;
+    box.form?.dispatchEvent(new Event("input", { bubbles: true })); // so that the draft is saved
   };
 }

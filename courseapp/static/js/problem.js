@@ -1,6 +1,6 @@
 // What a problem does around each request. The forms themselves work without any of this.
 
-import { restoreDrafts } from "./drafts.js";
+import { csrfToken } from "./drafts.js";
 import "./palette.js";
 import { forget, typeset } from "./typeset.js";
 
@@ -9,11 +9,9 @@ Object.assign(announcer, { className: "unseen", role: "status" });
 
 const on = (name, handle) => document.addEventListener(name, handle);
 
-restoreDrafts(document);
-
 // Signing in from another tab changes the token that the page was drawn with.
 on("htmx:configRequest", ({ detail }) => {
-  const token = document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1];
+  const token = csrfToken();
   if (token) detail.parameters.csrfmiddlewaretoken = token;
 });
 
