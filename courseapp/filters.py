@@ -8,10 +8,12 @@ from zoneinfo import ZoneInfo
 from django import template
 from django.utils.safestring import SafeString
 
+from courseapp.accounts.links import full_url
 from courseapp.assignments.points import format_points
 from exercises.markdown import render_inline, render_markdown
 
 register = template.Library()
+register.filter("full_url", full_url)
 register.filter("points", format_points)
 
 

@@ -4,6 +4,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import environ
+from django.core.exceptions import ImproperlyConfigured
 from platformdirs import user_data_path
 
 from courseapp.installation import secret_key
@@ -14,7 +15,8 @@ PACKAGE_DIR = Path(__file__).resolve().parent
 DATA_DIR = Path(env.str("THETAHAT_DATA_DIR", str(user_data_path("thetahat")))).resolve()
 SECRET_KEY = secret_key(DATA_DIR)
 
-_url = urlsplit(env.str("THETAHAT_URL", "http://localhost"))
+URL = env.str("THETAHAT_URL", "").rstrip("/")
+_url = urlsplit(URL or "http://localhost")
 ALLOWED_HOSTS = [_url.hostname, "localhost", "127.0.0.1"]
 CSRF_TRUSTED_ORIGINS = [f"{_url.scheme}://{_url.netloc}"]
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _url.scheme == "https"
@@ -23,7 +25,11 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = 1_000_000
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 25_000  # a form may have a box for each student
 
 # What the background process calls, over and over. Each does one short batch.
-SWEEPS: list[str] = []
+SWEEPS = [
+    "courseapp.assignments.sweeps.close_exams",
+    "courseapp.assignments.sweeps.draw_ahead",
+    "courseapp.accounts.mail.send_letters",
+]
 
 INSTALLED_APPS = [
     "courseapp.accounts",
@@ -55,6 +61,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "allauth.account.middleware.AccountMiddleware",
+    "courseapp.gate.CourseGate",
 ]
 
 ROOT_URLCONF = "courseapp.urls"
@@ -71,6 +78,7 @@ TEMPLATES = [
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.messages.context_processors.messages",
+                "courseapp.accounts.context.has_mail",
             ],
         },
     }
@@ -114,7 +122,25 @@ ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_LOGOUT_REDIRECT_URL = LOGIN_URL
 # A whole exam hall signs in from one address, so the tight limit is on each account.
-ACCOUNT_RATE_LIMITS = {"login": None, "login_failed": "2000/m/ip,10/5m/key"}
+ACCOUNT_RATE_LIMITS = {
+    "login": None,
+    "login_failed": "2000/m/ip,10/5m/key",
+    "reset_password": "500/m/ip,5/h/key",
+    "reset_password_from_key": "500/m/ip",
+    "manage_email": "10/h/user",
+}
+ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
+PASSWORD_RESET_TIMEOUT = 24 * 60 * 60
+
+HAS_MAIL = bool(env.str("THETAHAT_MAIL_URL", ""))
+if HAS_MAIL:
+    if not URL:
+        raise ImproperlyConfigured(
+            "THETAHAT_MAIL_URL needs THETAHAT_URL, for the links in letters."
+        )
+    vars().update(env.email_url("THETAHAT_MAIL_URL"))
+DEFAULT_FROM_EMAIL = env.str("THETAHAT_MAIL_FROM", f"ThetaHat <no-reply@{_url.hostname}>")
+EMAIL_TIMEOUT = 5
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {

@@ -3,6 +3,7 @@ from django.urls import include, path
 urlpatterns = [
     path("", include("courseapp.assignments.urls")),
     path("", include("courseapp.courses.urls")),
+    path("", include("courseapp.roster.urls")),
     path("", include("courseapp.library.urls")),
     path("courses/<int:course_id>/", include("courseapp.gradebook.urls")),
     path("account/", include("courseapp.accounts.urls")),

@@ -23,6 +23,10 @@ class Course(models.Model):
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.time_zone)
 
+    def lock(self) -> None:
+        """Makes changes to the roster take turns, until the transaction ends."""
+        Course.objects.select_for_update(no_key=True).get(pk=self.pk)
+
 
 class Section(models.Model):
     course = models.ForeignKey(Course, models.CASCADE, related_name="sections")

@@ -64,7 +64,7 @@ class Layout:
 
 def guess_layout(table: Table) -> Layout:
     top = dict(islice(Layout(0, {}).body(table), SEARCHED_ROWS))
-    is_canvas = any(folded(cell) in CANVAS_MARKS for row in top.values() for cell in row[:5])
+    is_canvas = any(folded(cell) in CANVAS_MARKS for row in top.values() for cell in row)
     layouts = [Layout(n, _named(row, is_canvas)) for n, row in top.items() if not _has_address(row)]
     best = max(layouts, key=lambda each: len(each.columns), default=Layout(0, {}))
     if not set(best.columns) - {"role", "section"}:

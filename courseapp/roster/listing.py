@@ -20,8 +20,8 @@ SUFFIX = re.compile(r",? (Jr|Sr|II|III|IV)\.?$")
 ABSENT = {"-", "–", "—", "n/a", "#n/a"}
 SPOILED_NUMBER = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
 FOOTER = re.compile(
-    r"((grand )?totals?|sum|count|average|mean|notes?|source|generated|exported|printed|end of"
-    r"|\d+ (students|rows|records))\b",
+    r"((grand )?totals?|generated|exported|printed|end of|\d+ (students|rows|records))\b"
+    r"|(sum|count|average|mean|notes?|source)(:|$)",
     re.IGNORECASE,
 )
 STAFF = re.compile(r"teach|instructor|assistant|professor|observer|designer|grader|\bta\b")
@@ -135,11 +135,8 @@ def _split_name(name: str) -> tuple[str, str]:
 def _filler(cells: list[str], values: dict[str, str], person: Person) -> str:
     """Why this row is not a student's, if it is not."""
     opening = next(cell for cell in cells if cell)
-    others = [value for value in values.values() if value and value != opening]
-    if not others and (opening not in values.values() or folded(opening) == "pointspossible"):
-        return f"“{opening}” names no student"
-    if "@" not in opening and FOOTER.match(opening) and not _has_more(person, opening):
-        return f"“{opening}” names no student"
+    if _names_nobody(opening, {*values.values()} - {""}):
+        return f"“{opening[:60]}” names no student"
     if person.name.casefold() == "test student" and not (person.student_id or person.email):
         return "the LMS’s test student"
     if person.login.casefold().endswith("_previewuser"):
@@ -150,11 +147,13 @@ def _filler(cells: list[str], values: dict[str, str], person: Person) -> str:
     return ""
 
 
-def _has_more(person: Person, opening: str) -> bool:
-    """Whether the row has what a line of totals lacks: Sum and Mean are surnames too."""
-    details = (person.first_name, person.last_name, person.email, person.login)
-    has_words = any(re.search(r"[^\W\d]", each) and each not in opening for each in details)
-    return has_words or (" " in opening and bool(person.student_id) and person.name == opening)
+def _names_nobody(opening: str, values: set[str]) -> bool:
+    """A rule, a line of totals, or Canvas's row of points. Sum and Mean are surnames too."""
+    words = {value for value in values if any(map(str.isalpha, value))}
+    if FOOTER.match(opening) and "@" not in opening:
+        return words <= {opening}
+    is_rule = not any(map(str.isalnum, "".join(values)))
+    return is_rule or any(value.casefold() == "points possible" for value in words)
 
 
 def _faults(person: Person, layout: Layout) -> Iterator[str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from courseapp.courses.models import Enrolment
-from courseapp.roster.columns import folded, guess_layout
+from courseapp.roster.columns import guess_layout
 from courseapp.roster.listing import IDENTIFIERS, Person, Row, key_of, name_key, read_listing
 from courseapp.roster.tables import Table
 
@@ -38,11 +38,11 @@ class Directory:
     def __init__(self, enrolments: Iterable[Enrolment]) -> None:
         self._index: dict[tuple[str, str], set[Enrolment]] = defaultdict(set)
         for each in enrolments:
-            for key in [*_keys(each), ("name", _name(each))]:
+            for key in [*keys_of(each), ("name", _name(each))]:
                 self._index[key].add(each)
 
     def identified(self, person: Person) -> set[Enrolment]:
-        return {each for key in _keys(person) for each in self._index.get(key, ())}
+        return {each for key in keys_of(person) for each in self._index.get(key, ())}
 
     def namesakes(self, person: Person) -> set[Enrolment]:
         return self._index.get(("name", _name(person)), set()) if _name(person) else set()
@@ -52,7 +52,9 @@ def match_table(table: Table, enrolments: Iterable[Enrolment]) -> MatchedTable:
     """For a table of marks, in which a row that matches nobody is a problem."""
     layout = guess_layout(table)
     rows = match_rows(read_listing(table, layout).rows, enrolments, "is not in this class.")
-    possible = (row for row in table if folded(next(filter(None, row), "")) == "pointspossible")
+    possible = (
+        row for row in table[: layout.header_row + 5] if "points possible" in map(str.casefold, row)
+    )
     identity = set(layout.columns.values())
     return MatchedTable(layout.headers(table), identity, next(possible, None), rows)
 
@@ -100,7 +102,7 @@ def _conflict(
     return ""
 
 
-def _keys(person: Person | Enrolment) -> Iterator[tuple[str, str]]:
+def keys_of(person: Person | Enrolment) -> Iterator[tuple[str, str]]:
     for name in IDENTIFIERS:
         if value := getattr(person, name):
             yield name, key_of(name, value)
@@ -111,5 +113,5 @@ def _name(person: Person | Enrolment) -> str:
 
 
 def _disagree(person: Person, place: Enrolment) -> bool:
-    known = dict(_keys(place))
-    return any(known.get(name, key) != key for name, key in _keys(person))
+    known = dict(keys_of(place))
+    return any(known.get(name, key) != key for name, key in keys_of(person))

@@ -7,7 +7,7 @@ import unicodedata
 import zipfile
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 import charset_normalizer
@@ -23,7 +23,9 @@ MAX_CELLS = 2_000_000
 
 ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 DELIMITERS = "\t;,|"  # a tie goes to the one that is rarest inside a cell
-INVISIBLE = dict.fromkeys(map(ord, "\0\x1a\u00ad\u200b\u200e\u200f\u202a\u202c\u2060\ufeff"))
+INVISIBLE = re.compile(
+    r"\x1b\[[\d;]*m|[\0-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]"
+)
 FILLED_CELL = re.compile(rb"""\br=["']([A-Za-z]{1,7})(\d{1,10})["'][^<>/]{0,200}>""")
 ADDRESS = r"[^\s<>@,;|\"]{1,64}@[^\s<>@,;|\"]{1,254}"
 ADDRESSEE = re.compile(
@@ -64,7 +66,7 @@ def _text_of(cell: object) -> str:
         return f"{cell:.15g}"  # the digits that a spreadsheet shows
     text = str(cell)
     if not (text.isascii() and text.isprintable()):
-        text = unicodedata.normalize("NFC", text.translate(INVISIBLE))
+        text = unicodedata.normalize("NFC", INVISIBLE.sub("", text))
     if text.startswith('="') and text.endswith('"'):  # how exports keep an ID's zeros from Excel
         text = text[2:-1]
     return " ".join(text.split())
@@ -85,7 +87,10 @@ def _workbook_rows(data: bytes) -> Iterable[Sequence[object]]:
         visible = (
             each for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible
         )
-        sheets = [book.get_sheet_by_name(each.name) for each in islice(visible, 5)]
+        sheets = [
+            book.get_sheet_by_name(each.name, load_merged_cells=False)
+            for each in islice(visible, 5)
+        ]
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         raise TableError(NOT_A_TABLE) from error
     sheet = max(sheets, key=lambda each: (each.height > 1, each.width > 1), default=None)
@@ -117,24 +122,35 @@ def _text_rows(data: bytes) -> Iterable[Sequence[str]]:
     if match is None:
         raise TableError(NOT_A_TABLE)
     text = str(match).rstrip(" \t\r\n,;")
-    try:
-        rows = _addressees(text) or _split(text, _delimiter(text), MAX_ROWS + 1)
-    except csv.Error as error:
-        raise TableError(NOT_A_TABLE) from error
+    rows = _addressees(text) or _split(text, _delimiter(text))
     _require_size(len(rows), max(map(len, rows), default=0))
     return rows
 
 
-def _split(text: str, delimiter: str, limit: int) -> Table:
+def _reader(text: str, delimiter: str, *, strict: bool = False) -> Iterator[list[str]]:
     lines = io.StringIO(text, newline="")
-    return list(islice(csv.reader(lines, delimiter=delimiter, skipinitialspace=True), limit))
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
+    return islice(reader, MAX_ROWS + 1)
+
+
+def _split(text: str, delimiter: str) -> Table:
+    """Strict once a cell spans lines, since an unclosed quotation mark swallows whole rows."""
+    rows: Table = []
+    try:
+        lines = map("".join, _reader(text, delimiter))
+        strict = any("\n" in line or "\r" in line for line in lines)
+        rows.extend(_reader(text, delimiter, strict=strict))
+    except csv.Error as error:
+        raise TableError(f"From row {len(rows) + 1} on, a quotation mark is not closed.") from error
+    return rows
 
 
 def _delimiter(text: str) -> str:
     """The one that cuts the most rows to one width. A title above the table misleads Sniffer."""
 
     def agreeing_rows(delimiter: str) -> int:
-        widths = Counter(len(row) for row in _split(text[:100_000], delimiter, 200) if len(row) > 1)
+        rows = islice(_reader(text[:100_000], delimiter), 200)
+        widths = Counter(len(row) for row in rows if len(row) > 1)
         return widths.total() + max(widths.values(), default=0)
 
     return max(DELIMITERS, key=agreeing_rows)

@@ -1,0 +1,116 @@
+"""The list of a course's people, and the page of each."""
+
+from django.conf import settings
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db import transaction
+from django.db.models import Case, Q, QuerySet, When
+from django.db.models.functions import Lower
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from courseapp.courses.membership import instructor_in, staff_in
+from courseapp.courses.models import Enrolment, Role
+from courseapp.roster import invitations
+from courseapp.roster.person_forms import PersonForm
+from courseapp.roster.planning import DETAILS, sections_by_place
+from courseapp.roster.views.rescoring import rescore_for_roster
+
+PAGE = 500
+
+
+@require_safe
+def people(request: HttpRequest, course_id: int) -> HttpResponse:
+    staff = staff_in(request, course_id)
+    everyone = staff.course.enrolments.people()
+    visible = everyone if staff.is_instructor else everyone.graded_by(staff)
+    page = Paginator(_searched(visible, request), PAGE).get_page(request.GET.get("page"))
+    sections, students = sections_by_place(staff.course), everyone.graded_by(staff)
+    context = {
+        "enrolment": staff,
+        "page": page,
+        "rows": [(place, ", ".join(sections[place.pk])) for place in page],
+        "students": students.count(),
+        "absent": students.filter(user=None).count(),
+        "applications": staff.course.applications.count(),
+    }
+    return render(request, "roster/people.html", context)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def person(request: HttpRequest, course_id: int, person_id: int | None = None) -> HttpResponse:
+    instructor = instructor_in(request, course_id)
+    place = _place(instructor, person_id) if person_id else Enrolment(course=instructor.course)
+    form = PersonForm(request.POST or None, instance=place, editor=instructor)
+    if form.is_valid():
+        with transaction.atomic():
+            _save(form)
+        rescore_for_roster(instructor.course)
+        messages.success(request, f"Saved {place.name}.")
+        return redirect("person", course_id, place.pk)
+    context = {"enrolment": instructor, "form": form, **_way_in(instructor, person_id)}
+    return render(request, "roster/person.html", context)
+
+
+@require_POST
+def drop(request: HttpRequest, course_id: int, person_id: int) -> HttpResponse:
+    place = _other_place(instructor_in(request, course_id), person_id)
+    place.is_dropped = "restore" not in request.POST
+    place.save(update_fields=["is_dropped"])
+    rescore_for_roster(place.course)
+    outcome = "is dropped. Their work is kept" if place.is_dropped else "is back in the course"
+    messages.success(request, f"{place.name} {outcome}.")
+    return redirect("person", course_id, person_id)
+
+
+@require_POST
+def invite(request: HttpRequest, course_id: int, person_id: int) -> HttpResponse:
+    instructor = instructor_in(request, course_id)
+    place = _other_place(instructor, person_id)
+    if "cancel" in request.POST:
+        place.invitations.all().delete()
+        messages.success(request, "No link to this place works now.")
+    elif "mail" in request.POST and settings.HAS_MAIL and place.email:
+        invitations.mail_invitations([place], instructor)
+    else:
+        invitations.new_link(place)
+    return redirect("person", course_id, person_id)
+
+
+def _save(form: PersonForm) -> None:
+    """Only the form's fields, in case the place has been taken up since it was read."""
+    place = form.save(commit=False)
+    place.save(update_fields=set(form.fields) - {"sections"} if place.pk else None)
+    form.save_m2m()
+
+
+def _way_in(instructor: Enrolment, person_id: int | None) -> dict[str, object]:
+    if not person_id:
+        return {}
+    place = _place(instructor, person_id)
+    live = place.invitations.live().select_related("letter").order_by("pk")
+    return {
+        "place": place,
+        "link": live.filter(letter=None).last(),
+        "mailed": live.exclude(letter=None).last(),
+    }
+
+
+def _place(instructor: Enrolment, person_id: int) -> Enrolment:
+    return get_object_or_404(instructor.course.enrolments.people(), pk=person_id)
+
+
+def _other_place(instructor: Enrolment, person_id: int) -> Enrolment:
+    others = instructor.course.enrolments.people().exclude(pk=instructor.pk)
+    return get_object_or_404(others, pk=person_id)
+
+
+def _searched(places: QuerySet[Enrolment], request: HttpRequest) -> QuerySet[Enrolment]:
+    for word in request.GET.get("q", "").replace("\0", "").split()[:10]:
+        fits = [(f"{name}__icontains", word[:200]) for name in (*DETAILS, "sections__name")]
+        places = places.filter(pk__in=places.model.objects.filter(Q(*fits, _connector=Q.OR)))
+    staff_first = Case(
+        When(role=Role.INSTRUCTOR, then=0), When(role=Role.ASSISTANT, then=1), default=2
+    )
+    return places.order_by("is_dropped", staff_first, Lower("last_name"), "first_name", "pk")
