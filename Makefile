@@ -16,9 +16,11 @@ lint: .venv/with-lint .venv/with-test
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/with-bench
+bench: .venv/with-bench .venv/with-test
 	$(BIN)/python -m benchmarks.requests
 	$(BIN)/python -m benchmarks.checking
+	$(BIN)/python -m benchmarks.variants
+	$(BIN)/python -m benchmarks.explorer
 
 # For maintainers; needs uv.
 lock:

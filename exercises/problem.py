@@ -111,7 +111,13 @@ class Problem:
 
     @cached_property
     def _solutions(self) -> tuple[tuple[Question, Solution], ...]:
-        return tuple((self._questions[id], self._solve(part)) for id, part in self.parts.items())
+        """Parts about the same likelihood share one picture, which comes with the last."""
+        solved = [self._solve(part) for part in self.parts.values()]
+        pictures = [solution.picture for solution in solved]
+        return tuple(
+            (self._questions[id], replace(s, picture=None) if s.picture in pictures[place:] else s)
+            for place, (id, s) in enumerate(zip(self.parts, solved, strict=True), start=1)
+        )
 
     def _filled(self, question: Question) -> Question:
         form = question.form

@@ -21,6 +21,7 @@ from exercises.parts.setting import Setting, Study
 from exercises.parts.trials import estimation_samples, named, typical_points
 
 _SIZES = (3, 4, 3, 4, 5, 5, 3, 4, 6, 7)
+_TO_CHOOSE_FROM = 4
 _VISIBLE_DROP = 0.15  # in log-likelihood
 
 
@@ -53,13 +54,17 @@ def _fitted(likelihood: Likelihood, estimators: tuple[tuple[str, Expression], ..
 def _samples(setting: Setting) -> list[Likelihood]:
     """Round numbers, the smallest samples first, then the trials on which the answer failed."""
     model, rng = setting.model, np.random.default_rng(3)
-    points = typical_points(setting, rng, len(_SIZES))
+    points = typical_points(setting, rng, len(_SIZES) * _TO_CHOOSE_FROM)
     small = (
-        draw_sample(model, named(model, p), n, rng) for p, n in zip(points, _SIZES, strict=True)
+        min((_tidy(draw_sample(model, named(model, p), size, rng)) for p in some), key=_clumsiness)
+        for some, size in zip(np.split(points, len(_SIZES)), _SIZES, strict=True)
     )
-    larger = (sample.data for sample in estimation_samples(setting) if sample.data.size < 15)
-    tidied = (_tidy(data) for data in chain(small, larger))
-    return [Likelihood(model, data) for data in tidied if np.ptp(data)]
+    larger = (_tidy(sample.data) for sample in estimation_samples(setting) if sample.data.size < 15)
+    return [Likelihood(model, data) for data in chain(small, larger) if np.ptp(data)]
+
+
+def _clumsiness(data: Array) -> float:
+    return len("".join(f"{x:.10g}" for x in data)) if np.ptp(data) else math.inf
 
 
 def _tidy(data: Array) -> Array:

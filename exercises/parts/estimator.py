@@ -146,7 +146,7 @@ class Estimator(FormulaPart[ParameterFormulaSpec]):
         else:
             score = printed(sum_over_sample(model.scores[self.parameter]))
             step = f"At the maximum its derivative in {name} is zero: $${score} = 0.$$"
-        return f"{log_likelihood_working(model)} {step}"
+        return f"{log_likelihood_working(self)} {step}"
 
     def audit(self, study: Study) -> Iterator[str]:
         drawn = [maximize(study.likelihood)] if study.sample.values else []

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from functools import cached_property, reduce
-from typing import TypeVar
+from itertools import takewhile
+from typing import Any, TypeVar
 
 from exercises.checking import Leeway, Trials
 from exercises.errors import AuthorError
@@ -21,11 +22,12 @@ from exercises.inference.display import printed
 from exercises.inference.formulas import build, formula
 from exercises.inference.model import Model
 from exercises.parts.formula_part import FormulaPart, FormulaSpec, ParameterFormulaSpec
-from exercises.parts.part import inline, listed, symbol
+from exercises.parts.part import Part, inline, listed, symbol
 from exercises.parts.results import Answer
 from exercises.parts.setting import Study
 from exercises.parts.trials import likelihood_trials
 
+ELL = r"\ell_n"
 SpecT = TypeVar("SpecT", bound=FormulaSpec)
 
 
@@ -43,16 +45,18 @@ def support_conditions(model: Model) -> list[Expression]:
     return [formula(text, given={"u": end}, sample=True) for end, text in ends if free_symbols(end)]
 
 
-def log_likelihood_working(model: Model) -> str:
+def log_likelihood_working(part: Part[Any]) -> str:
+    """The derivation, unless the solution to an earlier part has given it."""
+    earlier = takewhile(lambda peer: peer is not part, part.peers)
+    if any(peer.spec.ask in ("log-likelihood", "score", "estimator") for peer in earlier):
+        return "Start from the log-likelihood above."
+    model = part.setting.model
     where = listed([inline(condition) for condition in support_conditions(model)])
     return (
         f"One observation has $$\\log f(x) = {printed(model.log_density)}.$$ "
         f"The observations are independent, so these add up{where and f', as long as {where}'}: "
         f"$${of_parameters(ELL, model)} = {printed(sum_over_sample(model.log_density))}.$$"
     )
-
-
-ELL = r"\ell_n"
 
 
 class SampleFunction(FormulaPart[SpecT]):
@@ -200,7 +204,7 @@ class LogLikelihood(SampleFunction[LogLikelihoodSpec]):
         }
 
     def working(self) -> str:
-        return log_likelihood_working(self.model)
+        return log_likelihood_working(self)
 
 
 def require_regular(model: Model) -> None:
@@ -239,4 +243,4 @@ class Score(SampleFunction[ParameterFormulaSpec]):
         return {name: formula(t, given={"k": self.key}, sample=True) for name, t in texts.items()}
 
     def working(self) -> str:
-        return f"{log_likelihood_working(self.model)} Differentiate this term by term."
+        return f"{log_likelihood_working(self)} Differentiate it term by term."
