@@ -34,14 +34,16 @@ from django.utils import timezone
 
 from courseapp import server
 from courseapp.accounts.models import User
-from courseapp.assignments.drawing import graded_variant
+from courseapp.assignments.drawing import draw_paper, graded_variant
 from courseapp.assignments.importing import import_content
 from courseapp.assignments.models import Assignment, Score, Submission
 from courseapp.assignments.presenting import page_of
 from courseapp.courses.models import Course, Enrolment, Role
+from courseapp.demo.exam import add_exam
 from exercises.course import load_course
 
 STUDENTS, ASSIGNMENTS, SAMPLES = 1000, 20, 200
+EXAM_ROUTES = "exam_start", "exam_clock"
 TOKEN = "t" * 32
 PAGE = engines["django"].from_string("{{ user }} {{ row }} {% csrf_token %}" + "." * 360)
 
@@ -87,15 +89,20 @@ def large_course() -> Course:
     course = Course.objects.create(title="Benchmark")
     import_content(course, load_course(), date.today())
     dates = {"opens_at": timezone.now(), "due_at": timezone.now()}
-    for n in range(course.assignments.count(), ASSIGNMENTS):
+    for n in range(course.assignments.count() + 1, ASSIGNMENTS):
         course.assignments.create(slug=f"extra-{n}", title=f"Extra {n}", attempts=1, **dates)
+    add_exam(course, timezone.now())
     users = User.objects.bulk_create(User(username=f"s{n}") for n in range(STUDENTS))
-    students = Enrolment.objects.bulk_create(Enrolment(course=course, user=each) for each in users)
+    students = Enrolment.objects.bulk_create(
+        Enrolment(course=course, user=each, last_name=each.username, login=each.username)
+        for each in users
+    )
     chance = random.Random(0)
     Score.objects.bulk_create(
-        Score(enrolment=student, assignment=assignment, points=chance.randrange(6000) / 100)
+        Score(enrolment=student, assignment=assignment, points=points, earned=points)
         for assignment in Assignment.objects.all()
         for student in students
+        for points in [chance.randrange(6000) / 100]
     )
     return course
 
@@ -107,14 +114,14 @@ def caller(user: User) -> Callable[..., float]:
     cookie = f"sessionid={client.cookies['sessionid'].value}; csrftoken={TOKEN}"
     factory = RequestFactory(SERVER_NAME="localhost", HTTP_COOKIE=cookie, HTTP_HX_REQUEST="true")
 
-    def call(application, url, fields=None):
+    def call(application, url, fields=None, status=200):
         body = urlencode({**fields, "csrfmiddlewaretoken": TOKEN}, True) if fields else ""
         kind = "application/x-www-form-urlencoded"
         environ = factory.generic("POST" if fields else "GET", url, body, kind).environ
         start = time.process_time()
         response = application(environ, lambda *_: None)
         response.close()
-        assert response.status_code == 200, (url, response.status_code)
+        assert response.status_code == status, (url, response.status_code)
         return time.process_time() - start
 
     return call
@@ -131,6 +138,7 @@ def student_requests(student, item, product, floor):
     get, post = call(floor, f"/{n}/"), call(floor, f"/{n}/", formula)
     yield "View an untried problem", call(product, page), get
     yield "Preview a formula", call(product, f"{answer}preview/", {"value": f"{key} + {n}"}), get
+    yield "Save a draft", call(product, f"{answer}save/", formula | {"_revision": 0}), post
     yield "Submit a formula", call(product, answer, formula | others), post
     yield "View it with feedback", call(product, page), get
     yield "Assignment", call(product, reverse("assignment", args=[course, "mle-homework"])), get
@@ -138,6 +146,22 @@ def student_requests(student, item, product, floor):
     yield "A lecture, first visit", call(product, lecture), get
     yield "The lecture again", call(product, lecture), get
     yield "Home", call(product, reverse("home")), get
+    for name, seconds, is_write in exam_requests(student, call, product):
+        yield name, seconds, post if is_write else get
+
+
+def exam_requests(student, call, product):
+    """The paper is drawn beforehand, as the background process draws it."""
+    exam = student.course.assignments.get(slug="midterm")
+    draw_paper(student.pk, exam)
+    start, clock = (reverse(name, args=[exam.course_id, exam.slug]) for name in EXAM_ROUTES)
+    variant = student.variants.get(item=exam.items.first())
+    typed = {"value": f"max(x) + {student.pk}", "_shown": list(variant.pose().parts)}
+    save = reverse("save", args=[variant.pk, "estimator"])
+    yield "Start an exam", call(product, start, {"room_code": ""}, status=302), True
+    yield "View its problem", call(product, page_of(variant)), False
+    yield "Save an exam answer", call(product, save, typed), True
+    yield "Ask its clock", call(product, clock), False
 
 
 def staff_requests(call, course, product, floor):

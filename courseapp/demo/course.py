@@ -2,18 +2,22 @@
 
 import random
 from datetime import datetime, timedelta
+from decimal import Decimal
 
 from django.contrib.auth.hashers import make_password
 from django.db import transaction
 
 from courseapp.accounts.models import User
+from courseapp.assignments.dates import days_later
 from courseapp.assignments.importing import import_content
 from courseapp.assignments.models import Assignment, Kind
 from courseapp.courses.models import Course, Enrolment, Role
 from courseapp.demo.classmates import NAMES, simulate
+from courseapp.demo.exam import add_exam, simulate_exam
 from exercises.course import CourseContent, load_course
 
 FEATURED = "mle-homework"
+SECTIONS = ("Tuesday", "Thursday")
 ACCOUNTS = {"student": Role.STUDENT, "ta": Role.ASSISTANT, "instructor": Role.INSTRUCTOR}
 
 
@@ -26,13 +30,16 @@ def create_demo(now: datetime) -> None:
         _enrol(course, username, "Demo", role.label, role)
     chance = random.Random(0)
     simulate(course.enrolments.get(user__username="student"), past, now, chance, skill=0.7)
-    for number, (first, last) in enumerate(NAMES, 1):
-        classmate = _enrol(course, first.lower(), first, last, Role.STUDENT)
+    classmates = [_enrol(course, first.lower(), first, last, Role.STUDENT) for first, last in NAMES]
+    for number, classmate in enumerate(classmates, 1):
         skill = chance.uniform(0.35, 0.95)
         if number % 12:  # a few missed it
             simulate(classmate, past, now, chance, skill)
         if number % 3:  # a third have yet to start
             simulate(classmate, featured, now, chance, skill, progress=chance.uniform(0.2, 1.2))
+    _divide_into_sections(course)
+    _make_exceptions(featured, *classmates[:2])
+    simulate_exam(add_exam(course, now), classmates[:12], now)
 
 
 def set_password(password: str) -> None:
@@ -60,12 +67,28 @@ def _close_earliest_homework(course: Course, now: datetime) -> Assignment:
     return past
 
 
+def _divide_into_sections(course: Course) -> None:
+    students = list(course.enrolments.students().order_by("pk"))
+    for index, name in enumerate(SECTIONS):
+        course.sections.create(name=name).enrolments.set(students[index :: len(SECTIONS)])
+
+
+def _make_exceptions(homework: Assignment, extended: Enrolment, accommodated: Enrolment) -> None:
+    zone = homework.course.zone
+    homework.closes_at, homework.late_penalty = days_later(homework.due_at, 2, zone), 20
+    homework.save()
+    homework.extensions.create(enrolment=extended, due_at=days_later(homework.due_at, 3, zone))
+    accommodated.time_factor = Decimal("1.5")
+    accommodated.save()
+
+
 def _enrol(course: Course, username: str, first: str, last: str, role: Role) -> Enrolment:
+    person = {"first_name": first, "last_name": last, "email": f"{username}@example.org"}
+    is_teacher = role == Role.INSTRUCTOR
     user = User.objects.create(
-        username=username,
-        first_name=first,
-        last_name=last,
-        email=f"{username}@example.org",
-        password=make_password(None),
+        username=username, password=make_password(None), is_teacher=is_teacher, **person
     )
-    return course.enrolments.create(user=user, role=role)
+    student_id = f"{4200 + user.pk:06}" if role == Role.STUDENT else ""
+    return course.enrolments.create(
+        user=user, role=role, login=username, student_id=student_id, **person
+    )

@@ -29,7 +29,7 @@ def enter(arguments: list[str]) -> None:
         _claim(folder)
     except OSError as error:
         raise SystemExit(f"Cannot keep the demo in {folder}: {error.strerror}.") from error
-    for name in ("DATABASE_URL", "THETAHAT_URL"):
+    for name in ("DATABASE_URL", "THETAHAT_URL", "THETAHAT_MAIL_URL"):
         os.environ.pop(name, None)
     os.environ.update(THETAHAT_DATA_DIR=str(folder), DJANGO_SETTINGS_MODULE="courseapp.settings")
 

@@ -33,7 +33,11 @@ def test_the_demo_has_a_class_at_work_and_the_homework_untouched(db):
     assert not student.variants.filter(item__assignment=featured).exists()
     assert student.scores.get().assignment == past
     assert past.scores.count() >= 24
-    verdicts = set(Grade.objects.values_list("verdict", flat=True))
+    exam = Assignment.objects.get(slug="midterm")
+    on_exam = Grade.objects.filter(submission__variant__item__assignment=exam)
+    assert on_exam.filter(verdict=Verdict.WAITING).count() == 1
+    assert exam.sittings.filter(ended_at=None).count() == 4
+    verdicts = set(Grade.objects.exclude(pk__in=on_exam).values_list("verdict", flat=True))
     assert {Verdict.CORRECT, Verdict.INCORRECT} <= verdicts
     assert not verdicts & {Verdict.WAITING, Verdict.INVALID}
 
