@@ -19,6 +19,9 @@ MOST_OBSERVATIONS = 1_000_000
 
 Name = Annotated[str, Field(pattern=r"^[A-Za-z][A-Za-z0-9_]{0,29}$")]
 Decimals = Annotated[int, Field(ge=0, le=8)]
+Difficulty = Annotated[
+    Literal["first steps", "standard", "exam"], BeforeValidator(lambda word: str(word).lower())
+]
 
 
 class Draw(Table):
@@ -99,7 +102,7 @@ class ExerciseSpec(Table):
     title: Annotated[str, Field(min_length=1, max_length=200)]
     statement: str
     topics: tuple[str, ...] = ()
-    difficulty: Literal["first steps", "standard", "exam"] = "standard"
+    difficulty: Difficulty = "standard"
     constants: dict[Name, Drawn] = Field(default_factory=dict)
     model: ModelSpec | None = None
     case: tuple[CaseSpec, ...] = ()
@@ -111,9 +114,10 @@ class ExerciseSpec(Table):
         specs = []
         for position, table in enumerate(self.part, start=1):
             with blaming(f"part {position}"):
-                if not isinstance(table.get("ask"), str) or table["ask"] not in KINDS:
+                ask = str(table.get("ask")).strip().lower()
+                if ask not in KINDS:
                     raise AuthorError(f"ask: choose from {', '.join(KINDS)}.")
-                specs.append(validated(KINDS[table["ask"]].spec_type, table))
+                specs.append(validated(KINDS[ask].spec_type, table | {"ask": ask}))
         return specs
 
 

@@ -1,15 +1,27 @@
 """Markdown to HTML. Raw HTML in the text is escaped, and links to scripts are disarmed."""
 
+import re
 from functools import lru_cache
 from typing import Any
 
-from mistune import BlockState, HTMLRenderer, Markdown
+from mistune import BlockState, HTMLRenderer, InlineParser, InlineState, Markdown
 from mistune.plugins.formatting import strikethrough
 from mistune.plugins.table import table, table_in_list, table_in_quote
 
 from exercises.markdown.formulas import Formulas
 
-PLUGINS = (strikethrough, table, table_in_list, table_in_quote)
+
+def _bare_subscripts(md: Markdown) -> None:
+    """TeX that lacks its dollars stays as typed: an underscore beside a brace is no emphasis."""
+
+    def as_text(inline: InlineParser, match: re.Match[str], state: InlineState) -> int:
+        inline.process_text(match[0], state, parse_emphasis=False)
+        return match.end()
+
+    md.inline.register("bare_subscript", r"\}_|_\{", as_text, before="emphasis")
+
+
+PLUGINS = (_bare_subscripts, strikethrough, table, table_in_list, table_in_quote)
 
 
 class Renderer(HTMLRenderer):

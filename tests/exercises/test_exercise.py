@@ -66,6 +66,11 @@ def test_a_sample_with_no_mle_is_drawn_again():
         assert sum(pose(declared, drawn(3, t=0.1), ESTIMATE, seed=seed).study.sample.values) > 0
 
 
+def test_letter_case_does_not_matter_in_a_kind_or_a_family():
+    problem = pose(UNIFORM.replace("Uniform", "UNIFORM"), part("Log-Likelihood"))
+    assert verdict(problem, "log-likelihood", "-n log(theta)") == "correct"
+
+
 def test_counts_are_shown_as_a_table_and_copied_as_rows():
     problem = pose(BERNOULLI, data(0, 1), "counts = [7, 9]\n", ESTIMATE, statement="@{sample}")
     assert "<table" in render_markdown(problem.statement)

@@ -92,3 +92,8 @@ def test_inline_text_has_no_paragraph():
 @given(st.lists(st.sampled_from([*"$\\`*_[]()<>|\n x1\ue000\ue001", "$$", "\\begin{a}"])))
 def test_no_placeholder_reaches_the_page(pieces):
     assert not re.search("[\ue000\ue001]", render_markdown("".join(pieces)))
+
+
+def test_tex_without_dollars_keeps_its_underscores():
+    tex = r"\hat{p}_n = \sum_{i} x_i"
+    assert render_markdown(f"{tex} and _this_") == f"<p>{tex} and <em>this</em></p>\n"
