@@ -78,6 +78,7 @@ _PHRASES: dict[str, Meaning] = {
     r"^[^-+]*? (?P<words>over|divided by) (?!all |[ijk]\b)[^-+]*$": "/",
     r"\.\d*(\d)\1\1(?P<words>\.{3}|…)$": lambda match: match[1] * 20,  # A recurring decimal.
     r"\.0*[1-9]\d\d+(?P<words>\.{3}|…)$": "",  # A calculator's digits, cut short.
+    r"(?<=lambda)_(?=\*\*|[\s)/,+-]|$)": "",  # Python reserves the bare word.
     r"(?-i:In)(?=\()": "ln",  # The two look alike in most typefaces.
 }
 _RULES = [
