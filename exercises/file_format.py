@@ -8,6 +8,7 @@ from pydantic import BaseModel, BeforeValidator, Field, ValidationError, model_v
 
 from exercises.errors import AuthorError, blaming
 from exercises.inference.formulas import Quantity, Trees
+from exercises.inference.intervals import Interval
 from exercises.inference.model import Model
 from exercises.parts.kinds import KINDS
 from exercises.parts.part import PartSpec, Table
@@ -53,13 +54,22 @@ class ModelSpec(Table):
     interest: tuple[str, ...] = ()
 
     def model(self, constants: Trees) -> Model:
-        if self.distribution is not None and self.density is None and self.support is None:
-            return Model.parse(self.distribution, self.parameters, self.design, constants)
+        if self.distribution is not None and self.density is None:
+            model = Model.parse(self.distribution, self.parameters, self.design, constants)
+            self._check_support(model, constants)
+            return model
         if self.distribution is None and self.density is not None and self.support is not None:
             return Model.from_density(
                 self.density, self.support, self.parameters, self.design, constants
             )
         raise AuthorError("give either a `distribution`, or a `density` with its `support`.")
+
+    def _check_support(self, model: Model, constants: Trees) -> None:
+        if self.support is not None:
+            with blaming("support"):
+                stated = Interval.parse(self.support, [*model.names, *model.design], constants)
+            if (stated.low, stated.high) != (model.support.low, model.support.high):
+                raise AuthorError("support: the distribution has another. Leave this field out.")
 
     @property
     def claims(self) -> Claims:

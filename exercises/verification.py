@@ -11,14 +11,17 @@ import numpy as np
 from tqdm import tqdm
 
 from exercises.course import BUNDLED, load_course, read_text
-from exercises.drawing import draw_truth
+from exercises.drawing import draw_constants, draw_truth
 from exercises.errors import AuthorError
 from exercises.exercise import Exercise
 from exercises.figures import parse_figure
 from exercises.guessing import FEWEST_PROBLEMS, guessable
 from exercises.inference.distribution import distributions
 from exercises.markdown import Figure, parse_lecture
+from exercises.parts.formula_part import FormulaPart
 from exercises.parts.part import Part
+from exercises.parts.sample import Sample
+from exercises.parts.setting import Setting, Study
 from exercises.parts.trials import named, typical_points
 from exercises.problem import Problem
 
@@ -40,29 +43,47 @@ def verify(exercise: Exercise, seeds: int, progress: Callable[[], object] = int)
         try:
             problems.append(exercise.pose(exercise.draw(seed)))
         except AuthorError as error:
-            return [*faults.values(), Fault("model", seed, str(error))]
+            causes = list(faults.values()) or _faults_without_data(exercise, seed)
+            return causes or [Fault("model", seed, str(error))]
         if seed < seeds:
             for part, message in _faults_of(exercise, problems[-1], seed, skip=set(faults)):
-                faults.setdefault(part, Fault(part, seed, message))
+                faults[part] = Fault(part, seed, message)
             progress()
     overall = (Fault(part, 0, message) for part, message in _overall_faults(problems, set(faults)))
     return [*faults.values(), *overall]
 
 
+def _faults_without_data(exercise: Exercise, seed: int) -> list[Fault]:
+    """A wrong key or density can make every draw unfair, and is then the fault to report."""
+    constants = draw_constants(exercise.spec.constants, np.random.default_rng(seed))
+    sheet = exercise.sheet(next(iter(exercise.cases), ""), constants)
+    study = Study(sheet.setting, Sample())
+    checks = {"model": _model_faults(exercise, sheet.setting, seed)}
+    checks |= {part.id: part.audit(study) for part in sheet.parts if isinstance(part, FormulaPart)}
+    return [Fault(place, seed, message) for place, message in _found(checks)]
+
+
 def _faults_of(
     exercise: Exercise, problem: Problem, seed: int, skip: set[str]
 ) -> Iterator[tuple[str, str]]:
-    checks = {"model": _model_faults(exercise, problem, seed)}
+    checks = {"model": _model_faults(exercise, problem.study.setting, seed)}
     checks |= {id: _part_faults(problem, part) for id, part in problem.parts.items()}
-    for place in (place for place in checks if place not in skip):
+    return _found({place: check for place, check in checks.items() if place not in skip})
+
+
+def _found(checks: dict[str, Iterator[str]]) -> Iterator[tuple[str, str]]:
+    """The first fault that each check reports or raises."""
+    for place, check in checks.items():
         try:
-            yield from ((place, message) for message in checks[place])
+            message = next(check, "")
         except AuthorError as error:
-            yield place, str(error)
+            message = str(error)
+        if message:
+            yield place, message
 
 
-def _model_faults(exercise: Exercise, problem: Problem, seed: int) -> Iterator[str]:
-    setting, spec, rng = problem.study.setting, exercise.spec.sample, np.random.default_rng(seed)
+def _model_faults(exercise: Exercise, setting: Setting, seed: int) -> Iterator[str]:
+    spec, rng = exercise.spec.sample, np.random.default_rng(seed)
     if setting.declared is None or setting.model.family:
         return
     points = [named(setting.model, typical_points(setting, rng, 1)[0])]

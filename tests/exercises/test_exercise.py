@@ -122,6 +122,7 @@ def test_the_best_answer_counts_and_a_hint_costs_only_later_ones():
         (text(UNIFORM, part("estimator"), part("estimator")), "two parts have this id"),
         (text(POWER_LAW, part("estimator")), "give a `key`"),
         (text(NORMAL, part("estimator")), "with `of`: mu or sigma"),
+        (text(UNIFORM, 'support = "[0, 1]"\n', ESTIMATE), "the distribution has another"),
         (text(UNIFORM, ESTIMATE), "needs a [sample]"),
         (text(part("score")), "needs a [model]"),
         (text(UNIFORM, part("score")), "support depends on a parameter"),

@@ -135,6 +135,16 @@ def test_the_python_examples_run():
             "estimate",
             "passes as right",
         ),
+        (
+            [
+                POWER_LAW,
+                drawn(6, theta=1),
+                part("estimator", 'key = "(1-n)/sum(log(x))"'),
+                part("estimate"),
+            ],
+            "estimator",
+            "not the maximizer",
+        ),
         ([EXPONENTIAL, data(0, 0), part("estimate")], "model", "no maximum"),
     ],
 )
