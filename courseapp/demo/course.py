@@ -84,10 +84,8 @@ def _make_exceptions(homework: Assignment, extended: Enrolment, accommodated: En
 
 def _enrol(course: Course, username: str, first: str, last: str, role: Role) -> Enrolment:
     person = {"first_name": first, "last_name": last, "email": f"{username}@example.org"}
-    is_teacher = role == Role.INSTRUCTOR
-    user = User.objects.create(
-        username=username, password=make_password(None), is_teacher=is_teacher, **person
-    )
+    powers = dict.fromkeys(["is_teacher", "is_superuser"], role == Role.INSTRUCTOR)
+    user = User.objects.create(username=username, password=make_password(None), **powers, **person)
     student_id = f"{4200 + user.pk:06}" if role == Role.STUDENT else ""
     return course.enrolments.create(
         user=user, role=role, login=username, student_id=student_id, **person

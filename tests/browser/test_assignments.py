@@ -51,6 +51,7 @@ def sit(demo, staff, page):
         page.get_by_label("Room code").fill("blue")
         page.get_by_role("button", name="Start").click()
         expect(page.get_by_role("timer")).to_contain_text("1:")
+        page.evaluate("MathJax.startup.promise")
         return staff.url
 
     return sit

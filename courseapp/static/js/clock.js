@@ -42,9 +42,13 @@ async function ask() {
     .then((response) => response.json())
     .catch(() => null);
   if (!reply) return;
+  const expected = endsAt;
   endsAt = Date.now() + reply.seconds * 1000;
   isEnding = reply.seconds <= 0;
-  if (!isEnding) return showCorrections(reply.corrections);
+  if (!isEnding) {
+    if (Math.abs(endsAt - expected) > POLL) saveAll(); // reopened: what was refused can now go in
+    return showCorrections(reply.corrections);
+  }
   // Text that the server never got stays on the screen, where staff can see it.
   if ((await saveAll()) === "saved") location.replace(overview.href);
 }

@@ -62,7 +62,10 @@ def test_the_problems_go_away_again_on_handing_in(exam, sit, student):
 @pytest.mark.parametrize("stage", ["sitting", "handed in", "closed", "reopened"])
 def test_right_and_wrong_look_exactly_alike(exam, sit, enrol, instructor, at, stage):
     students = {"0.5": enrol("xxrightxx"), "0.4": enrol("xxwrongxx")}
-    replies = {save(sit(exam, student)[0], answer).text for answer, student in students.items()}
+    replies = {
+        save(sit(exam, student)[0], answer, _shown="number").text
+        for answer, student in students.items()
+    }
     assert len(replies) == 1
     at(minutes={"sitting": 5, "closed": 200}.get(stage, 70))
     sweep()
