@@ -29,6 +29,8 @@ SWEEPS = [
     "courseapp.assignments.sweeps.close_exams",
     "courseapp.assignments.sweeps.draw_ahead",
     "courseapp.accounts.mail.send_letters",
+    "courseapp.gradebook.regrading.sweep",
+    "courseapp.gradebook.repairs.credit_newcomers",
 ]
 
 INSTALLED_APPS = [

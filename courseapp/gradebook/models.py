@@ -2,6 +2,7 @@ from django.db import models
 from django.utils import timezone
 
 from courseapp.assignments.models import Assignment, Submission, Variant
+from courseapp.assignments.points import format_points
 from courseapp.courses.models import Course, Enrolment
 from courseapp.library.models import Exercise
 
@@ -56,6 +57,12 @@ class TypedColumn(models.Model):
     def __str__(self) -> str:
         return self.title
 
+    @property
+    def terms(self) -> str:
+        released = "released" if self.is_released else "not released"
+        place = f", in {self.category}" if self.category else ""
+        return f"“{self.title}”, out of {format_points(self.possible)}{place}, {released}"
+
 
 class TypedMark(models.Model):
     column = models.ForeignKey(TypedColumn, models.PROTECT, related_name="marks")
@@ -67,6 +74,17 @@ class TypedMark(models.Model):
 
     def __str__(self) -> str:
         return f"{self.points} points"
+
+
+class MarkUpload(models.Model):
+    """A table of marks between its upload and its import."""
+
+    author = models.ForeignKey(Enrolment, models.CASCADE, related_name="mark_uploads")
+    column = models.ForeignKey(TypedColumn, models.CASCADE, related_name="+")
+    table = models.JSONField()
+
+    def __str__(self) -> str:
+        return f"{len(self.table)} rows"
 
 
 class Change(models.Model):

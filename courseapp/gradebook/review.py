@@ -4,7 +4,8 @@ import logging
 from dataclasses import dataclass
 from datetime import datetime
 
-from courseapp.assignments.models import Assignment, Verdict
+from courseapp.assignments import grading
+from courseapp.assignments.models import Assignment, Submission, Verdict
 from courseapp.assignments.presenting import ShownAnswer, element_id, shown_answer
 from courseapp.assignments.progress import ProblemStanding, problem_standings
 from courseapp.assignments.work import Part, Work
@@ -24,6 +25,10 @@ class PartReview:
     def last_try(self) -> dict[str, str]:
         return self.state.tries[-1].answer if self.state.tries else {}
 
+    @property
+    def waiting(self) -> list[Submission]:
+        return [each for each in self.state.submissions if each.grade.outcome == Verdict.WAITING]
+
 
 @dataclass(frozen=True)
 class ProblemReview:
@@ -33,8 +38,7 @@ class ProblemReview:
 
     @property
     def is_waiting(self) -> bool:
-        submissions = self.work.submissions if self.work else []
-        return any(each.grade.verdict == Verdict.WAITING for each in submissions)
+        return any(part.waiting for part in self.parts)
 
 
 def review(student: Enrolment, assignment: Assignment, now: datetime) -> list[ProblemReview]:
@@ -45,12 +49,14 @@ def review(student: Enrolment, assignment: Assignment, now: datetime) -> list[Pr
         if variant.item
     }
     return [
-        ProblemReview(standing, work := works.get(standing.number), _parts(work) if work else [])
+        ProblemReview(
+            standing, work := works.get(standing.number), part_reviews(work) if work else []
+        )
         for standing in problem_standings(assignment, student)
     ]
 
 
-def _parts(work: Work) -> list[PartReview]:
+def part_reviews(work: Work) -> list[PartReview]:
     keys = _keys(work)
     return [
         PartReview(
@@ -61,6 +67,12 @@ def _parts(work: Work) -> list[PartReview]:
         )
         for part in work.parts
     ]
+
+
+def why_waiting(work: Work, submission: Submission) -> str:
+    if grading.is_readable(work, submission.part, submission.answer):
+        return "A fault in the grader left it ungraded. The server’s log has the details."
+    return f"It could not be read. {grading.read(work, submission.part, submission.answer).message}"
 
 
 def _keys(work: Work) -> dict[str, str]:

@@ -1,0 +1,9 @@
+import unicodedata
+
+
+def folded(text: str) -> str:
+    """Text without case or accents, so that Álvarez sorts under A and is found as "alvarez"."""
+    if text.isascii():
+        return text.lower()
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
