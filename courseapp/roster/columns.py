@@ -113,14 +113,17 @@ def _by_content(table: Table, header_row: int) -> Layout:
     kinds = [_kind_of(cells) for cells in zip(*sample, strict=True)]
     columns = {kind: kinds.index(kind) for kind in ("email", "student_id") if kind in kinds}
     words = [column for column, kind in enumerate(kinds) if kind == "words"]
-    has_full_names = len(words) == 1 or any(words and "," in row[words[0]] for row in sample)
+    long = sum(bool(words and re.search("[ ,]", row[words[0]])) for row in sample)
+    has_full_names = len(words) == 1 or 2 * long > len(sample)
     names = ["name"] if has_full_names else ["first_name", "last_name"]
     return Layout(header_row, columns | dict(zip(names, words, strict=False)))
 
 
 def _kind_of(cells: tuple[str, ...]) -> str:
     filled = [cell for cell in cells if cell]
-    patterns = {"email": r".*@.*", "student_id": r"[#\w-]{0,20}\d{4}[\w-]*", "words": r"\D+"}
+    patterns = {"email": r".*@.*", "student_id": r"[#\w-]{0,20}\d{4}[\w-]*", "words": r"[^\W\d].*"}
+    if 2 * len(set(filled)) <= len(filled) > 2:
+        return ""  # it repeats itself, as a section or a role does
     for kind, pattern in patterns.items():
         if 2 * sum(bool(re.fullmatch(pattern, cell)) for cell in filled) > len(filled):
             return kind

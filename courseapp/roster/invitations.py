@@ -53,6 +53,8 @@ def invite_to_teach() -> None:
 
 def spend(invitation: Invitation) -> None:
     """The first step in accepting, inside its transaction."""
+    if invitation.place:
+        invitation.place.course.lock()
     if not Invitation.objects.filter(pk=invitation.pk).delete()[0]:
         raise SpentError
     if former := account_left_empty(invitation):

@@ -31,10 +31,12 @@ ADDRESS = r"[^\s<>@,;|\"]{1,64}@[^\s<>@,;|\"]{1,254}"
 ADDRESSEE = re.compile(
     rf"(?:([^<>@;\t\r\n]{{0,300}})<({ADDRESS})>|([^<>@,;|\t\r\n]{{0,300}} )?({ADDRESS}))[\s,;]*"
 )
-NOT_A_TABLE = "This is not a table that can be read. Save it as .xlsx or .csv, with no password."
+DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
+SAVE_AGAIN = "Save it as .xlsx or as CSV UTF-8, with no password."
+NOT_A_TABLE = f"This is not a table that can be read. {SAVE_AGAIN}"
 
 
-class TableError(ValueError):
+class TableError(Exception):
     """What is wrong with a table, in words for the person who gave it."""
 
 
@@ -91,7 +93,7 @@ def _workbook_rows(data: bytes) -> Iterable[Sequence[object]]:
             book.get_sheet_by_name(each.name, load_merged_cells=False)
             for each in islice(visible, 5)
         ]
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+    except DAMAGE as error:
         raise TableError(NOT_A_TABLE) from error
     sheet = max(sheets, key=lambda each: (each.height > 1, each.width > 1), default=None)
     if sheet is None or sheet.end is None:
@@ -119,9 +121,9 @@ def _column_number(letters: bytes) -> int:
 
 def _text_rows(data: bytes) -> Iterable[Sequence[str]]:
     match = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if match is None:
-        raise TableError(NOT_A_TABLE)
-    text = str(match).rstrip(" \t\r\n,;")
+    text = str(match).rstrip(" \t\r\n,;\0")
+    if match is None or "\0" in text:
+        raise TableError(f"The file holds bytes that are not text. {SAVE_AGAIN}")
     rows = _addressees(text) or _split(text, _delimiter(text))
     _require_size(len(rows), max(map(len, rows), default=0))
     return rows

@@ -1,18 +1,19 @@
 """The list of a course's people, and the page of each."""
 
+from collections.abc import Iterable
+
 from django.conf import settings
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db import transaction
-from django.db.models import Case, Q, QuerySet, When
-from django.db.models.functions import Lower
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from courseapp.courses.membership import instructor_in, staff_in
-from courseapp.courses.models import Enrolment, Role
+from courseapp.courses.models import Enrolment
 from courseapp.roster import invitations
+from courseapp.roster.columns import folded
 from courseapp.roster.person_forms import PersonForm
 from courseapp.roster.planning import DETAILS, sections_by_place
 from courseapp.roster.views.rescoring import rescore_for_roster
@@ -25,8 +26,9 @@ def people(request: HttpRequest, course_id: int) -> HttpResponse:
     staff = staff_in(request, course_id)
     everyone = staff.course.enrolments.people()
     visible = everyone if staff.is_instructor else everyone.graded_by(staff)
-    page = Paginator(_searched(visible, request), PAGE).get_page(request.GET.get("page"))
     sections, students = sections_by_place(staff.course), everyone.graded_by(staff)
+    found = _searched(visible, sections, request.GET.get("q", ""))
+    page = Paginator(found, PAGE).get_page(request.GET.get("page"))
     context = {
         "enrolment": staff,
         "page": page,
@@ -83,6 +85,8 @@ def _save(form: PersonForm) -> None:
     place = form.save(commit=False)
     place.save(update_fields=set(form.fields) - {"sections"} if place.pk else None)
     form.save_m2m()
+    if "role" in form.changed_data:  # a link given out for a student must not make an assistant
+        place.invitations.all().delete()
 
 
 def _way_in(instructor: Enrolment, person_id: int | None) -> dict[str, object]:
@@ -106,11 +110,19 @@ def _other_place(instructor: Enrolment, person_id: int) -> Enrolment:
     return get_object_or_404(others, pk=person_id)
 
 
-def _searched(places: QuerySet[Enrolment], request: HttpRequest) -> QuerySet[Enrolment]:
-    for word in request.GET.get("q", "").replace("\0", "").split()[:10]:
-        fits = [(f"{name}__icontains", word[:200]) for name in (*DETAILS, "sections__name")]
-        places = places.filter(pk__in=places.model.objects.filter(Q(*fits, _connector=Q.OR)))
-    staff_first = Case(
-        When(role=Role.INSTRUCTOR, then=0), When(role=Role.ASSISTANT, then=1), default=2
-    )
-    return places.order_by("is_dropped", staff_first, Lower("last_name"), "first_name", "pk")
+def _searched(
+    places: Iterable[Enrolment], sections: dict[int, list[str]], query: str
+) -> list[Enrolment]:
+    """In Python, since SQLite neither finds nor sorts Álvarez as Alvarez."""
+
+    def fits(place: Enrolment) -> bool:
+        text = folded("".join([*(getattr(place, name) for name in DETAILS), *sections[place.pk]]))
+        return all(word in text for word in words)
+
+    words = [folded(word) for word in query.split()[:10]]
+    return sorted(filter(fits, places) if words else places, key=_position)
+
+
+def _position(place: Enrolment) -> tuple[object, ...]:
+    name = folded(place.last_name or place.name), folded(place.first_name)
+    return place.is_dropped, not place.is_instructor, not place.is_staff, name, place.pk

@@ -73,6 +73,12 @@ def test_a_link_lapses(office, place):
     assert Client().get(link).status_code == 404
 
 
+def test_promotion_cancels_a_students_link(office, place):
+    link = office.link_to(place)
+    office.post("person", place.pk, last_name="Raman", role="assistant", time_factor=1)
+    assert Client().get(link).status_code == 404
+
+
 def test_a_mailed_invitation_proves_its_address(office, place, inbox):
     office.post("invitations_mail")
     office.post("invitations_mail")

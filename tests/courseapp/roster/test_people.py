@@ -49,6 +49,6 @@ def test_an_instructor_cannot_leave_a_course_without_one(office, instructor):
 
 
 def test_search(office, place, student):
-    page = office.client.get(office.url("people"), {"q": "raman 00123"}).text
+    page = office.client.get(office.url("people"), {"q": "ráman 00123"}).text
     assert "Priya" in page
     assert "Median" not in page

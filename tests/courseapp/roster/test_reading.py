@@ -1,6 +1,7 @@
 import io
 import json
 import os
+import random
 import subprocess
 import sys
 import zipfile
@@ -41,7 +42,7 @@ def workbook(*sheets):
 
 
 def test_every_sample_has_an_expectation():
-    assert {file.name for file in FOLDER.iterdir()} == {*EXPECTED, "expected.json"}
+    assert {file.name for file in FOLDER.iterdir()} == {*EXPECTED, "expected.json", "README.md"}
 
 
 @pytest.mark.parametrize("name", EXPECTED)
@@ -116,6 +117,7 @@ def test_an_id_in_a_number_cell_gains_no_decimals():
         "Priya Raman p@example.edu\nDaan van der Berg d@example.edu",
         "Priya\tRaman\tp@example.edu\nDaan\tvan der Berg\td@example.edu",
         "Raman, Priya\tp@example.edu\nvan der Berg, Daan\td@example.edu",
+        "Priya Raman,p@example.edu,Lab A\nDaan van der Berg,d@example.edu,Lab B",
         "Vorname;Name;Kontakt\nPriya;Raman;p@example.edu\nDaan;van der Berg;d@example.edu",
         "Imię,Nazwisko,Adres\nPriya,Raman,p@example.edu\nDaan,van der Berg,d@example.edu",
     ],
@@ -179,6 +181,7 @@ def archive(size):
         (lambda: b"a" * (MAX_BYTES + 1), "larger than"),
         (lambda: b"a,b\n" * (MAX_ROWS + 1), "too large"),
         (lambda: archive(51_000_000), "unpacks"),
+        (lambda: "Name\nŠimek".encode("utf-16-le"), "not text"),
         (lambda: archive(10), "not a table"),
         (lambda: sample("moodle_grades.xlsx")[:2000], "not a table"),
         (lambda: workbook({"A1": ["Email"], "XFD1048576": ["far"]}), "too large"),
@@ -187,3 +190,18 @@ def archive(size):
 def test_refusals(make, message):
     with pytest.raises(TableError, match=message):
         read_table(make())
+
+
+def test_a_damaged_file_is_read_or_refused():
+    chance, outcomes = random.Random(0), set()
+    for name in [*EXPECTED] * 30:
+        data = bytearray(sample(name))
+        start = chance.randrange(len(data))
+        data[start : start + chance.randrange(30)] = chance.choice(
+            [b"", b'"', b"\0", b"\xff", b"\n"]
+        )
+        try:
+            outcomes.add("named" if listing(bytes(data)).problems else "read")
+        except TableError:
+            outcomes.add("refused")
+    assert outcomes == {"read", "named", "refused"}
