@@ -19,6 +19,7 @@ lint: .venv/with-lint .venv/with-test
 bench: .venv/with-bench .venv/with-test
 	$(BIN)/python -m benchmarks.requests
 	$(BIN)/python -m benchmarks.checking
+	$(BIN)/python -m benchmarks.roster
 	$(BIN)/python -m benchmarks.variants
 	$(BIN)/python -m benchmarks.explorer
 
