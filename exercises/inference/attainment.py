@@ -66,7 +66,7 @@ def _reach_ends(surface: Surface, position: Array) -> Array:
 
 
 def _is_on_ridge(surface: Surface, position: Array, axes: list[int]) -> bool:
-    """A flat direction is a level ridge if every point has one, and else a slope to infinity."""
+    """A flat direction far out is a slope to infinity, unless every point has one."""
     _, hessian, units = surface.curvature(position[None], axes)
     bends, directions = np.linalg.eigh(hessian[0])
     if bends[0] > _FLAT:
@@ -75,13 +75,20 @@ def _is_on_ridge(surface: Surface, position: Array, axes: list[int]) -> bool:
         surface, position, axes, directions[:, 0] / units[0]
     ):
         return False
-    if not _scores_differ(surface, starting_points(surface), axes, 1e-10):
+    if _is_near_data(surface, position) or not _scores_differ(
+        surface, starting_points(surface), axes, 1e-10
+    ):
         return True
     names = surface.likelihood.model.names
     moving = [
         names[axis] for axis, share in zip(axes, directions[:, 0], strict=True) if share**2 > 0.01
     ]
     raise NotAttainedError(f"the likelihood keeps rising as {' and '.join(moving)} run away")
+
+
+def _is_near_data(surface: Surface, position: Array) -> bool:
+    columns = [surface.likelihood.data, *surface.likelihood.design.values()]
+    return bool(np.abs(surface.point(position)).max() <= 2 * min(np.abs(c).max() for c in columns))
 
 
 def _scores_differ(surface: Surface, positions: Array, axes: list[int], tolerance: float) -> bool:

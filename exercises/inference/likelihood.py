@@ -99,7 +99,9 @@ class Likelihood:
         support = self.model.support
         low, high = self._terms(support.low, points), self._terms(support.high, points)
         sizes = [np.where(np.isfinite(end), np.abs(end), 0) for end in (low, high)]
-        return low - self.data, self.data - high, _BOUNDARY_SLACK * np.maximum(*sizes)
+        # One huge end must not buy slack for the other.
+        size = np.minimum(np.maximum(*sizes), 1e3 * np.abs(self.data).max())
+        return low - self.data, self.data - high, _BOUNDARY_SLACK * size
 
     def _terms(self, tree: Expression, points: Array) -> Array:
         values = {name: points[..., axis, None] for axis, name in enumerate(self.model.names)}

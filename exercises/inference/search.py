@@ -12,6 +12,7 @@ from exercises.inference.likelihood import Likelihood, vary
 _GRID = np.concatenate([np.linspace(-12, 12, 193), np.outer([-1, 1], [15, 20, 30, 60]).ravel()])
 _SCATTERED_POINTS = 1024
 _STARTS = 6
+_SKETCH_SIZE = 400
 _LEAPS = np.array([-5.0, -2.0, 2.0, 5.0])
 _PEAKS_ON_A_LINE = 4
 _MOST_SWEEPS = 50
@@ -68,13 +69,23 @@ def starting_points(surface: Surface) -> Array:
 def _ascents(surface: Surface) -> Array:
     if len(surface.box) == 1:
         return _peaks_along(surface, np.zeros(1), 0)
-    starts = starting_points(surface)
-    if surface.likelihood.model.rough:
-        return _climb_rough(surface, starts[0])[None]
-    axes = list(range(len(surface.box)))
-    tops = climb(surface, starts, axes)
+    likelihood, axes = surface.likelihood, list(range(len(surface.box)))
+    if likelihood.model.rough:
+        return _climb_rough(surface, starting_points(surface)[0])[None]
+    if likelihood.data.size > 2 * _SKETCH_SIZE and not likelihood.design:
+        sketched = _ascents(Surface(_sketch(likelihood), surface.box))
+        _, distinct = np.unique(sketched.round(2), axis=0, return_index=True)
+        return climb(surface, sketched[distinct], axes)
+    tops = climb(surface, starting_points(surface), axes)
     afield = _profile_starts(surface, tops[surface.height(tops).argmax()])
     return np.vstack([tops, climb(surface, afield, axes)])
+
+
+def _sketch(likelihood: Likelihood) -> Likelihood:
+    """Evenly spaced quantiles of a large sample, whose peaks lie near the sample's own."""
+    levels = (np.arange(_SKETCH_SIZE) + 0.5) / _SKETCH_SIZE
+    data = np.quantile(likelihood.data, levels, weights=likelihood.weights, method="inverted_cdf")
+    return Likelihood(likelihood.model, data)
 
 
 def _profile_starts(surface: Surface, top: Array) -> Array:

@@ -101,6 +101,18 @@ def test_a_level_ridge_has_a_maximum_that_is_not_unique():
     assert sum(found.estimates.values()) == pytest.approx(5, abs=1e-5)
 
 
+def test_two_cauchy_observations_are_fitted_by_a_whole_semicircle():
+    found = fit("cauchy", [1, 5])
+    assert not found.unique
+    assert np.hypot(found.estimates["loc"] - 3, found.estimates["scale"]) == pytest.approx(2, 1e-5)
+
+
+def test_a_large_sample_is_fitted_exactly():
+    data = np.random.default_rng(0).gamma(2, 3, 20_000)
+    shape, _, scale = stats.gamma.fit(data, floc=0)
+    assert fit("gamma", data).estimates == pytest.approx({"shape": shape, "rate": 1 / scale}, 1e-9)
+
+
 def test_the_highest_of_a_cauchys_peaks_is_found():
     rng = np.random.default_rng(0)
     for _ in range(25):
@@ -124,6 +136,7 @@ def test_the_highest_of_a_cauchys_peaks_is_found():
         (Model.parse("Bernoulli(p=1/(1 + exp(-t)))", {"t": REAL}), [1, 1], "t tends to inf"),
         (Model.parse("Normal(mean=t, sd=1)", {"t": POSITIVE}), [-1, 0.5], "t tends to 0"),
         (Model.parse("Uniform(low=t, high=t + 1)", {"t": REAL}), [0, 2], "No value"),
+        (Model.parse("Uniform(low=2, high=t)", {"t": REAL}), [1, 2, 5], "No value"),
         (Model.from_density("1/t", "(0, t)", {"t": POSITIVE}), [1, 2], "leaves out"),
     ],
 )
