@@ -7,7 +7,7 @@ from typing import Literal
 from django.db.models import QuerySet
 
 from courseapp.assignments.models import Assignment, Item, Kind, Sitting, Variant
-from courseapp.assignments.timetable import GRACE
+from courseapp.assignments.timetable import ANYONE, GRACE
 from courseapp.assignments.timetable import Timetable as Timetable
 from courseapp.courses.models import Enrolment
 from courseapp.library.models import Exercise
@@ -51,7 +51,7 @@ WITHHELD_PRACTICE = Access("upcoming")
 def access_to(
     assignment: Assignment, enrolment: Enrolment, now: datetime, timetable: Timetable | None = None
 ) -> Access:
-    timetable = timetable or Timetable(assignment.course_id)
+    timetable = timetable or Timetable.as_seen_by(enrolment)
     if enrolment.is_staff:
         access = _for_staff(assignment, timetable, now)
     elif assignment.is_sat:
@@ -97,8 +97,8 @@ def _for_staff(assignment: Assignment, timetable: Timetable, now: datetime) -> A
         FREE_PRACTICE,
         phase=_phase(assignment, timetable.last_closing(assignment), now),
         attempts=assignment.attempts,
-        due_at=timetable.due_at(assignment, 0),
-        closes_at=timetable.closes_at(assignment, 0),
+        due_at=timetable.due_at(assignment, ANYONE),
+        closes_at=timetable.closes_at(assignment, ANYONE),
     )
 
 
@@ -141,9 +141,7 @@ def _for_candidate(
     )
     if access.phase == "upcoming":
         return access
-    try:
-        sitting = Sitting.objects.get(assignment_id=assignment.pk, enrolment_id=enrolment.pk)
-    except Sitting.DoesNotExist:
+    if not (sitting := timetable.sitting(assignment, enrolment.pk)):
         return replace(access, can_start=access.phase == "open")
     return _in_sitting(access, sitting, timetable.deadline(assignment, sitting), now)
 

@@ -42,7 +42,7 @@ def paper_context(
     if access.sitting and access.shows_score:
         context["waiting"] = answers_waiting(assignment, [student])
     if assignment.time_limit is not None and access.closes_at:
-        allowed = Timetable(assignment.course_id).time_allowed(assignment, student.pk)
+        allowed = Timetable.as_seen_by(student).time_allowed(assignment, student.pk)
         context["minutes"] = round(allowed / timedelta(minutes=1))
         context["is_cut_short"] = now + allowed > access.closes_at
     return context

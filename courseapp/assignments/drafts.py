@@ -35,3 +35,8 @@ class Draft:
 
 def is_blank(text: Text) -> bool:
     return not any(each.strip() for each in text.values())
+
+
+def grew_from(text: Text, earlier: Text) -> bool:
+    """If so, the earlier text may be no answer at all, but only a save that came in mid-line."""
+    return all(text.get(name, "").startswith(each.rstrip()) for name, each in earlier.items())

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Sequence
 
 from courseapp.assignments.attempts import attempts_among
-from courseapp.assignments.drafts import is_blank
+from courseapp.assignments.drafts import grew_from, is_blank
 from courseapp.assignments.models import Grade, Submission, Verdict
 from courseapp.assignments.work import Work
 from exercises.parts.results import Reading, Result
@@ -56,6 +56,11 @@ def grade_all(work: Work, submissions: Sequence[Submission]) -> list[Grade]:
     """Grades a whole history afresh, with the work's present problem. Staff's credits stay."""
     if not work.access.is_blind:
         return [grade(work, each, submissions[:index]) for index, each in enumerate(submissions)]
+    return _grade_finals(work, submissions)
+
+
+def _grade_finals(work: Work, submissions: Sequence[Submission]) -> list[Grade]:
+    """Unreadable text that goes on from a wrong answer waits for staff, who can only add credit."""
     finals = _final_answers(work, submissions)
     judged = _judge_together(work, finals)
     grades, passed = [], set()
@@ -63,8 +68,12 @@ def grade_all(work: Work, submissions: Sequence[Submission]) -> list[Grade]:
         if each is finals[each.part]:
             passed.add(each.part)
             fields = judged.get(each.part, UNUSED)
+        elif each.part in passed:
+            is_short = judged.get(each.part, UNUSED)["verdict"] in ("partial", "incorrect")
+            is_meant = is_short and grew_from(each.answer, finals[each.part].answer)
+            fields = WAITING if is_meant else UNREADABLE
         else:
-            fields = UNREADABLE if each.part in passed else UNUSED
+            fields = UNUSED
         grades.append(_attach(work, each, fields))
     return grades
 

@@ -9,11 +9,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
 
-from django.db.models import FilteredRelation, Q
-
 from courseapp.assignments.access import Access, Phase, access_to
-from courseapp.assignments.dealing import Card, cards_of, deal, points_possible
+from courseapp.assignments.dealing import Card, deal, points_possible
 from courseapp.assignments.models import Assignment, Grade, Item, Score, Verdict
+from courseapp.assignments.paper import credits_in, lines_of
 from courseapp.assignments.timetable import Timetable
 from courseapp.courses.models import Course, Enrolment
 
@@ -37,12 +36,14 @@ class Standing:
 
 @dataclass(frozen=True)
 class ProblemStanding:
+    """A `Line`, under the number that this person sees."""
+
+    ordinal: int
     card: Card
-    ordinal: int  # the number that this person sees
     title: str
-    credit: Decimal | None  # None before the first attempt
-    is_begun: bool  # something has been saved or sent
     variant_id: int | None
+    credit: Decimal | None
+    is_begun: bool
 
     @property
     def number(self) -> int:
@@ -83,7 +84,7 @@ def assignments_with_points(
 
 
 def agenda(enrolment: Enrolment, now: datetime) -> dict[Phase, list[Standing]]:
-    course, timetable = enrolment.course, Timetable(enrolment.course_id)
+    course, timetable = enrolment.course, Timetable.as_seen_by(enrolment)
     scores = {score.assignment_id: score for score in enrolment.scores.all()}
     phases: dict[Phase, list[Standing]] = {}
     for each, possible in assignments_with_points(course, with_unpublished=enrolment.is_staff):
@@ -94,24 +95,18 @@ def agenda(enrolment: Enrolment, now: datetime) -> dict[Phase, list[Standing]]:
 
 
 def standing_in(assignment: Assignment, enrolment: Enrolment, now: datetime) -> Standing:
-    possible = points_possible(cards_of(assignment.items.all()))
+    possible = points_possible([line.card for line in lines_of(assignment.pk, enrolment.pk)])
     score = next(iter(enrolment.scores.filter(assignment=assignment)), None)
     return Standing(assignment, access_to(assignment, enrolment, now), possible, score)
 
 
 def problem_standings(assignment: Assignment, enrolment: Enrolment) -> list[ProblemStanding]:
     """The problems that this person is dealt. Staff get the whole of every pool."""
-    mine = FilteredRelation("variants", condition=Q(variants__enrolment_id=enrolment.pk))
-    own = ("exercise__title", "mine__credit", "mine__saved_at", "mine__id")
-    rows = assignment.items.annotate(mine=mine).values_list(*own, *Card._fields)
-    details = {Card(*row[len(own) :]): row[: len(own)] for row in rows}
-    drawn = {card.id for card, (*_, variant) in details.items() if variant}
-    hand = list(details) if enrolment.is_staff else deal(list(details), enrolment.pk, drawn)
-    return [
-        ProblemStanding(card, ordinal, title, credit, saved_at is not None, variant_id)
-        for ordinal, card in enumerate(hand, 1)
-        for title, credit, saved_at, variant_id in [details[card]]
-    ]
+    lines = lines_of(assignment.pk, enrolment.pk)
+    if not enrolment.is_staff:
+        hand = deal([line.card for line in lines], enrolment.pk, credits_in(lines))
+        lines = [line for line in lines if line.card in hand]
+    return [ProblemStanding(ordinal, *line) for ordinal, line in enumerate(lines, 1)]
 
 
 def answers_waiting(assignment: Assignment, students: Iterable[Enrolment]) -> int:

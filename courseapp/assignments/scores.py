@@ -8,14 +8,15 @@ from django.db import transaction
 
 from courseapp.assignments.attempts import credit_for
 from courseapp.assignments.dealing import Card, Credits, cards_of, points_from
-from courseapp.assignments.models import Assignment, Item, Score, Status, Submission, Variant
+from courseapp.assignments.models import Assignment, Score, Status, Submission, Variant
+from courseapp.assignments.paper import credits_in, lines_of
 from courseapp.assignments.points import late_penalty
 from courseapp.assignments.timetable import Timetable
 
 WORKED_OUT = ["points", "earned", "penalty", "is_late"]
 BATCH = 200  # students in one transaction
 
-ByStudent = defaultdict[int, dict[int, Decimal | None]]
+ByStudent = dict[int, dict[int, Decimal | None]]
 
 
 def update_score(enrolment_id: int, assignment_id: int, *, before_due: bool = False) -> None:
@@ -27,10 +28,10 @@ def update_score(enrolment_id: int, assignment_id: int, *, before_due: bool = Fa
     score, _ = Score.objects.select_for_update().get_or_create(
         enrolment_id=enrolment_id, assignment_id=assignment_id
     )
-    cards = cards_of(Item.objects.filter(assignment_id=assignment_id))
-    _work_out([score], cards, None if before_due else score.assignment)
-    score.revision += 1
-    score.save(update_fields=[*WORKED_OUT, "revision"])
+    lines = lines_of(assignment_id, enrolment_id)
+    cards, credits = [line.card for line in lines], {enrolment_id: credits_in(lines)}
+    _work_out([score], cards, credits, None if before_due else score.assignment)
+    Score.objects.filter(pk=score.pk).update(**_state(score), revision=score.revision + 1)
 
 
 def rescore(assignment: Assignment) -> None:
@@ -48,7 +49,8 @@ def rescore(assignment: Assignment) -> None:
 def _rescore_batch(assignment: Assignment, ids: list[int]) -> None:
     scores = list(Score.objects.select_for_update().filter(pk__in=ids).order_by("pk"))
     before = {score.pk: _state(score) for score in scores}
-    _work_out(scores, cards_of(assignment.items.all()), assignment)
+    cards = cards_of(assignment.items.all())
+    _work_out(scores, cards, _credits([score.enrolment_id for score in scores], cards), assignment)
     changed = [score for score in scores if _state(score) != before[score.pk]]
     for score in changed:
         score.revision += 1
@@ -61,9 +63,11 @@ def _rescore_batch(assignment: Assignment, ids: list[int]) -> None:
     )
 
 
-def _work_out(scores: Sequence[Score], cards: list[Card], dated: Assignment | None) -> None:
+def _work_out(
+    scores: Sequence[Score], cards: list[Card], credits: ByStudent, dated: Assignment | None
+) -> None:
+    """Without `dated`, nothing is late and nothing has been handed in."""
     students = [score.enrolment_id for score in scores]
-    credits = _credits(students, cards)
     when_due = _credits_when_due(students, dated) if dated and not dated.is_sat else {}
     sat = _handed_in(students, dated) if dated and dated.is_sat else set()
     for score in scores:
@@ -125,5 +129,5 @@ def _handed_in(students: list[int], assignment: Assignment) -> set[int]:
     return set(ended.values_list("enrolment_id", flat=True))
 
 
-def _state(score: Score) -> list[object]:
-    return [getattr(score, name) for name in WORKED_OUT]
+def _state(score: Score) -> dict[str, object]:
+    return {name: getattr(score, name) for name in WORKED_OUT}

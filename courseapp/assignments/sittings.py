@@ -11,7 +11,7 @@ from django.db.models import F, QuerySet
 from courseapp.assignments import grading
 from courseapp.assignments.access import access_to
 from courseapp.assignments.answering import RefusedError, on_current_work, submit
-from courseapp.assignments.drafts import Draft
+from courseapp.assignments.drafts import Draft, grew_from
 from courseapp.assignments.drawing import draw_paper
 from courseapp.assignments.models import Assignment, Grade, Sitting, Submission, Variant, Verdict
 from courseapp.assignments.scores import update_score
@@ -94,16 +94,20 @@ def _hand_in_one_by_one(work: Work) -> None:
         if part.draft.readable:
             with suppress(RefusedError):
                 submit(work, part.question.id, part.draft.readable)
-        else:
+        if part.can_answer:
             _leave_to_staff(work, part.question.id)
 
 
 @on_current_work
 def _leave_to_staff(work: Work, part_id: str) -> None:
+    """Text that could never be read, or that goes on from an answer that fell short."""
     part = work.part(part_id)
-    unreadable = [each.answer for each in part.submissions[-1:]] + _answers_in(part.draft)
-    if unreadable and not part.tries:
-        new = _submission(work, part_id, unreadable[-1])
+    draft, last = part.draft, part.submissions[-1].answer if part.submissions else None
+    text = draft.text if draft.is_unreadable else last
+    if not text or part.is_correct or any(each.answer == text for each in part.tries):
+        return
+    if not part.tries or (draft.is_unreadable and grew_from(text, part.tries[-1].answer)):
+        new = _submission(work, part_id, text)
         grade = Grade(submission=new, version_id=work.variant.version_id, verdict=Verdict.WAITING)
         _store(work, [*work.submissions, new], [grade])
 

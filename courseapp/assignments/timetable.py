@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from decimal import Decimal
 from functools import cached_property
+from typing import Self
 
 from courseapp.assignments.models import Assignment, Extension, Release, Sitting
 from courseapp.courses.models import Enrolment
 
 GRACE = timedelta(seconds=10)  # for a save that was on its way when time ran out
+ANYONE = 0  # in place of an enrolment's id: a student with no extension or extra time
 RELEASES = {"verdicts": "Verdicts", "scores_shown": "Scores", "solutions": "Solutions"}
 
 
@@ -27,6 +29,15 @@ class Timetable:
     def __init__(self, course_id: int) -> None:
         self.course_id = course_id
         self._last_closings: dict[int, datetime] = {}
+        self._sittings: dict[int, dict[int, Sitting]] = {}  # by student and assignment
+        self._known_factors = {ANYONE: Decimal(1)}
+
+    @classmethod
+    def as_seen_by(cls, person: Enrolment) -> Self:
+        """Their own times then need no search of the class for accommodations."""
+        timetable = cls(person.course_id)
+        timetable._known_factors[person.pk] = person.time_factor
+        return timetable
 
     def due_at(self, assignment: Assignment, enrolment_id: int) -> datetime:
         due_at = assignment.due_at
@@ -44,7 +55,8 @@ class Timetable:
         return max(due_at, assignment.closes_at)
 
     def time_allowed(self, assignment: Assignment, enrolment_id: int) -> timedelta:
-        return _length(assignment) * float(self._time_factors.get(enrolment_id, 1))
+        factors = self._known_factors if enrolment_id in self._known_factors else self._time_factors
+        return _length(assignment) * float(factors.get(enrolment_id, 1))
 
     def deadline(self, assignment: Assignment, sitting: Sitting) -> datetime:
         """The timer or the closing time, whichever comes first, plus any time that staff added."""
@@ -53,6 +65,13 @@ class Timetable:
             end = min(end, sitting.started_at + self.time_allowed(assignment, sitting.enrolment_id))
         return end + sitting.added_time
 
+    def sitting(self, assignment: Assignment, enrolment_id: int) -> Sitting | None:
+        """This takes a query for each student."""
+        if enrolment_id not in self._sittings:
+            own = Sitting.objects.filter(enrolment_id=enrolment_id)
+            self._sittings[enrolment_id] = {each.assignment_id: each for each in own}
+        return self._sittings[enrolment_id].get(assignment.pk)
+
     def is_sitting(self, assignment: Assignment, enrolment_id: int) -> bool:
         """Started, and not yet graded."""
         return assignment.is_sat and enrolment_id in self._ungraded[assignment.pk]
@@ -60,7 +79,7 @@ class Timetable:
     def last_closing(self, assignment: Assignment) -> datetime:
         if assignment.pk not in self._last_closings:
             special = {
-                0,  # a student with no exception
+                ANYONE,
                 *(self._extensions[assignment.pk] if assignment.has_extensions else ()),
                 *(self._time_factors if assignment.has_clock else ()),
             }

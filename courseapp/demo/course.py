@@ -14,6 +14,7 @@ from courseapp.assignments.models import Assignment, Kind
 from courseapp.courses.models import Course, Enrolment, Role
 from courseapp.demo.classmates import NAMES, simulate
 from courseapp.demo.exam import add_exam, simulate_exam
+from courseapp.demo.scheme import add_scheme
 from exercises.course import CourseContent, load_course
 
 FEATURED = "mle-homework"
@@ -40,6 +41,7 @@ def create_demo(now: datetime) -> None:
     _divide_into_sections(course)
     _make_exceptions(featured, *classmates[:2])
     simulate_exam(add_exam(course, now), classmates[:12], now)
+    add_scheme(course, chance)
 
 
 def set_password(password: str) -> None:

@@ -164,7 +164,7 @@ def test_a_slider_is_saved_and_the_exam_is_handed_in(sit, page, demo):
     expect(page.locator(".part:has(.control) .saved")).to_have_text("Saved.")
     page.reload()
     expect(page.locator(".control input[type=text]").last).to_have_value(value)
-    page.locator(".clock").get_by_role("link", name="Review and hand in").click()
+    page.locator(".clock").get_by_role("link", name="Overview").click()
     page.get_by_label("I have finished").check()
     page.get_by_role("button", name="Hand in").click()
     expect(page.get_by_text("Your answers are handed in")).to_be_visible()

@@ -41,10 +41,16 @@ class SlotForm(forms.Form):
 
 
 class ExtensionForm(forms.Form):
-    student = forms.ModelChoiceField(Enrolment.objects.none(), required=False)
-    section = forms.ModelChoiceField(Section.objects.none(), label="Or a section", required=False)
+    student = forms.ModelChoiceField(Enrolment.objects.none(), required=False, empty_label="")
+    section = forms.ModelChoiceField(
+        Section.objects.none(), label="Or a section", required=False, empty_label=""
+    )
     days = forms.IntegerField(
-        min_value=1, max_value=365, required=False, help_text="To the same time of day."
+        label="Days more",
+        min_value=1,
+        max_value=365,
+        required=False,
+        help_text="To the same time of day.",
     )
     until = LocalTimeField(label="Or until", required=False)
 

@@ -9,7 +9,7 @@ from courseapp.assignments.models import Assignment, Variant
 from courseapp.assignments.timetable import Timetable
 from courseapp.courses.models import Enrolment
 
-STATES = ("Sitting", "Not started", "Handed in")
+STATES = ("Sitting", "Handed in", "Not started")
 
 
 @dataclass(frozen=True)

@@ -28,4 +28,7 @@ async function refresh() {
 
 search?.addEventListener("input", filter);
 search?.addEventListener("keydown", (event) => event.key === "Enter" && event.preventDefault());
+document.querySelector("[data-ticks]")?.addEventListener("change", ({ target }) => {
+  for (const box of document.querySelectorAll(target.dataset.ticks)) box.checked = target.checked;
+});
 if (live().length) setInterval(() => document.hidden || refresh(), REFRESH);

@@ -104,9 +104,9 @@ def test_the_last_readable_answer_counts_not_the_best(exam, sit, finish):
     half, *_ = sit(exam)
     save(half, "0.5")
     save(half, "0.4")
-    assert save(half, "0.4 +").json()["note"].endswith("readable answer counts: 0.4")
+    assert save(half, "+ * 0.4").json()["note"].endswith("readable answer counts: 0.4")
     finish(exam)
-    assert verdicts(half) == [("0.4", "incorrect"), ("0.4 +", "invalid")]
+    assert verdicts(half) == [("0.4", "incorrect"), ("+ * 0.4", "invalid")]
     assert half.score == 0
 
 
@@ -127,6 +127,22 @@ def test_a_part_with_only_unreadable_text_goes_to_staff(set_exam, sit, finish, s
     answering.grade_waiting(Work(Variant.objects.get(), NINE + timedelta(hours=3)))
     assert verdicts(half) == [("one in two?", "waiting")]
     assert "1 answer is waiting" in student.client.get(url_of("assignment", exam)).text
+
+
+@pytest.mark.parametrize("settings", [{}, AT_ONCE])
+@pytest.mark.parametrize(("start", "score", "waiting"), [("1", 0, 1), ("1/2", 10, 0)])
+def test_a_save_in_mid_line_does_not_keep_an_answer_from_staff(
+    set_exam, sit, finish, settings, start, score, waiting
+):
+    exam = set_exam("half", **settings)
+    (half,) = sit(exam)
+    save(half, start)
+    save(half, f"{start} in every two tosses?")
+    finish(exam)
+    exam.sittings.update(is_graded=False)
+    sweep()
+    assert half.score == score
+    assert [verdict for _, verdict in verdicts(half)].count("waiting") == waiting
 
 
 def test_a_fault_in_the_grader_is_never_a_zero(exam, sit, finish, monkeypatch):
