@@ -154,10 +154,12 @@ def _store(work: Work, submission: Submission) -> None:
 
 def _draft_after(work: Work, submission: Submission) -> dict[str, object]:
     """An older draft must not come back into the box, nor be handed in at the end."""
-    drafts, part = work.variant.draft, submission.part
+    drafts, part, sitting = work.variant.draft, submission.part, work.access.sitting
+    if sitting and sitting.ended_at:
+        return {}  # it is the draft that is being handed in
     if part not in drafts:
         return {"saved_at": work.now}
     draft = replace(Draft(**drafts[part]), text=submission.answer)
-    if work.access.sitting and submission.grade.verdict != Verdict.INVALID:
+    if sitting and submission.grade.verdict != Verdict.INVALID:
         draft = replace(draft, readable=submission.answer)
     return {"saved_at": work.now, "draft": {**drafts, part: asdict(draft)}}

@@ -28,10 +28,11 @@ def update_score(enrolment_id: int, assignment_id: int, *, before_due: bool = Fa
     score, _ = Score.objects.select_for_update().get_or_create(
         enrolment_id=enrolment_id, assignment_id=assignment_id
     )
-    lines = lines_of(assignment_id, enrolment_id)
+    before, lines = _state(score), lines_of(assignment_id, enrolment_id)
     cards, credits = [line.card for line in lines], {enrolment_id: credits_in(lines)}
     _work_out([score], cards, credits, None if before_due else score.assignment)
-    Score.objects.filter(pk=score.pk).update(**_state(score), revision=score.revision + 1)
+    changes = {name: value for name, value in _state(score).items() if value != before[name]}
+    Score.objects.filter(pk=score.pk).update(**changes, revision=score.revision + 1)
 
 
 def rescore(assignment: Assignment) -> None:

@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 from decimal import Decimal
+from statistics import fmean
 
 import pytest
 
@@ -167,8 +168,8 @@ def test_with_verdicts_at_once_an_unsent_draft_is_handed_in(set_exam, sit, finis
 
 def test_a_number_follows_through_from_a_formula_that_was_typed_later(exam, sit, finish):
     _, times, _ = sit(exam)
-    estimate = float(times.problem.right_answer("estimate")["value"])
-    save(times, f"{2 * estimate:.6g}", "estimate")
+    mean = fmean(map(float, times.problem.data_text.split(",")))
+    save(times, f"{2 / mean:.6g}", "estimate")
     save(times, "2/xbar", "estimator")
     finish(exam)
     assert times.variant.submissions.get(part="estimate").grade.credit > 0
