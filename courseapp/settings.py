@@ -31,6 +31,8 @@ SWEEPS = [
     "courseapp.accounts.mail.send_letters",
     "courseapp.gradebook.regrading.sweep",
     "courseapp.gradebook.repairs.credit_newcomers",
+    "courseapp.insights.groups.sweep",
+    "courseapp.insights.naming.sweep",
 ]
 
 INSTALLED_APPS = [
@@ -40,6 +42,7 @@ INSTALLED_APPS = [
     "courseapp.library",
     "courseapp.assignments",
     "courseapp.gradebook",
+    "courseapp.insights",
     "courseapp.demo",
     "allauth",
     "allauth.account",

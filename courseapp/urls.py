@@ -6,5 +6,6 @@ urlpatterns = [
     path("", include("courseapp.roster.urls")),
     path("", include("courseapp.library.urls")),
     path("courses/<int:course_id>/", include("courseapp.gradebook.urls")),
+    path("courses/<int:course_id>/insights/", include("courseapp.insights.urls")),
     path("account/", include("courseapp.accounts.urls")),
 ]

@@ -25,14 +25,14 @@ _AUDIENCES = [
     # That student's records, which an assistant in another section may not reach.
     (
         STAFF,
-        """student_grades student_work student_mark grade_again queue_case
+        """student_grades student_work student_mark grade_again queue_case insights_student
         extension_withdraw""",
     ),
     (
         {*STAFF, "other assistant"},
         """people view_as_student extensions exam_hall exam_room_code exam_time
         gradebook queue history exports gradebook_csv gradebook_xlsx submissions_csv lms_csv
-        column column_import column_preview""",
+        column column_import column_preview insights insights_work insights_part""",
     ),
     (
         {"instructor"},

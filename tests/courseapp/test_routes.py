@@ -91,6 +91,8 @@ def url_of(arguments, course, student, assign):
     def particulars(route, person):
         if route.startswith("exam_"):
             return {"slug": assign("primes", slug="exam", time_limit=30).slug}
+        if route == "insights_part":
+            return {"number": 2}
         if route == "lecture":
             return {"slug": publish_lecture(course, "first", "# First", 1).slug}
         if route in ("practice_problem", "redraw"):
