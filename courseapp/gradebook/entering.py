@@ -1,6 +1,7 @@
 """Marks that staff set: overrides, excuses and typed marks. Each one goes into the history."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from decimal import Decimal
 from typing import Final, Literal
@@ -20,14 +21,15 @@ Entry = Decimal | Literal["EX"] | None  # None is no mark
 MOST_EXTRA_CREDIT = 1000
 _BLANKS = ("", "-", "--", "n/a", "na", "#n/a")
 _EXCUSES = ("ex", "excused", "exempt")
-_NUMBER = r"[+-]?(?:\d{1,9}(?:[.,]\d{0,20})?|[.,]\d{1,20})"
+_NUMBER = r"[+-]?(?:\d{1,9}(?:[.,]\d{0,20})?|[.,]\d{1,20})(?:e[+-]?0?\d)?"
 _MARK = re.compile(rf"({_NUMBER})\s*(?:(%)|/\s*({_NUMBER}))?")
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 
 
 def read_entry(text: str, possible: Decimal) -> Entry:
     """Reads 8.5, 8,5, 85%, 8.5/10, EX or a blank."""
-    plain = text.strip().removeprefix("'").replace("−", "-").replace("–", "-").casefold()
+    plain = unicodedata.normalize("NFKC", text).strip().removeprefix("'").casefold()
+    plain = plain.replace("−", "-").replace("–", "-")
     if plain in _BLANKS:
         return None
     if plain in _EXCUSES:

@@ -50,7 +50,8 @@ def html_mark(mark: Mark) -> str:
         return '<span class="flag missing">Missing</span>' if mark.is_missing else BLANK
     notes = {"late": mark.is_late, "set": mark.is_overridden, "so far": not mark.is_due}
     note = ", ".join(word for word, applies in notes.items() if applies)
-    return f"<small>{note}</small> {written(mark.points)}" if note else written(mark.points)
+    small = '<small class="late">' if mark.is_late else "<small>"
+    return f"{small}{note}</small> {written(mark.points)}" if note else written(mark.points)
 
 
 def _value(book: Gradebook, key: str) -> Callable[[Row], Decimal | None] | None:

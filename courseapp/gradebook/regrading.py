@@ -65,8 +65,9 @@ def variants_of(regrade: Regrade) -> QuerySet[Variant]:
 
 
 def sweep() -> bool:
+    """One batch of any regrade, so that a long or a stuck one holds up no other."""
     busy = Regrade.objects.filter(stage__in=BUSY)
-    regrade = busy.select_related("assignment", "exercise", "author").order_by("pk").first()
+    regrade = busy.select_related("assignment", "exercise", "author").order_by("?").first()
     if regrade is None:
         return False
     if regrade.stage == Stage.CHECKING:

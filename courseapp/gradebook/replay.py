@@ -6,7 +6,7 @@ from decimal import Decimal
 
 import exercises
 from courseapp.assignments import grading
-from courseapp.assignments.models import Grade, Verdict
+from courseapp.assignments.models import Grade, Variant, Verdict
 from courseapp.assignments.points import format_points
 from courseapp.assignments.work import Work
 from courseapp.gradebook.exports import answer_text
@@ -28,6 +28,8 @@ class Replay:
         self.work, self.version = work, version
         self.old = {each.pk: each.grade for each in work.submissions}
         self.kept = {pk for pk in self.old if pk in kept}
+        credited = {pk for pk, old in self.old.items() if old.staff_credit is not None}
+        self.judged = credited - self.kept
         self.before = self.after = self.after_keeping = self._points()
         self.obstacle, self.is_reworded = "", False
         try:
@@ -39,13 +41,10 @@ class Replay:
 
     @property
     def changed_answers(self) -> list[dict[str, str]]:
-        pairs = (
-            (s, _described(self.old[s.pk]), _described(s.grade)) for s in self.work.submissions
-        )
         return [
             {"part": each.part, "text": answer_text(each.answer), "before": old, "after": new}
-            for each, old, new in pairs
-            if old != new
+            for each in self.work.submissions
+            if (old := self._described(self.old[each.pk])) != (new := self._described(each.grade))
         ]
 
     @property
@@ -67,6 +66,10 @@ class Replay:
         """Says whether attempts were given back. Raises StaleWorkError, as any change may."""
         work, variant = self.work, self.work.variant
         fields: dict[str, object] = {"version": self.version, "drawn": variant.drawn}
+        if variant.revision == 0 and work.access.phase == "upcoming":
+            # A revision would count as work begun, and keep the assignment from being edited.
+            Variant.objects.filter(pk=variant.pk).update(**fields)
+            return False
         if variant.credit is not None or work.attempts:
             fields["credit"] = work.credit_for(work.submissions)
         if gives_back := self.affects_student and work.access.phase == "open":
@@ -100,7 +103,6 @@ class Replay:
             verdict = old.verdict if each.part in work.problem.parts else Verdict.UNUSED
             Grade(submission=each, version=self.version, verdict=verdict, staff_credit=judged)
         grading.grade_all(work, [s for s in work.submissions if s.part in work.problem.parts])
-        self.judged = {s.pk for s in work.submissions if s.grade.staff_credit is not None}
         self._keep(set(self.old))
         self.after_keeping = max(self._points(), self.before)
         self._keep(self.kept)
@@ -125,15 +127,15 @@ class Replay:
             KeptCredit.objects.filter(submission__in=gone).delete()
         KeptCredit.objects.bulk_create(KeptCredit(submission_id=pk) for pk in floors - self.kept)
 
+    def _described(self, grade: Grade) -> str:
+        share = f"{format_points(Decimal(100) * grade.counted_credit)}%"
+        if grade.staff_credit is not None and grade.pk not in self.judged:
+            return f"{Verdict(grade.verdict).label}, but keeps {share}"
+        return f"{grade} ({share})" if grade.outcome == Verdict.PARTIAL else str(grade)
+
     def _points(self) -> Decimal:
         return self.work.points_for(self.work.submissions)
 
 
 def _wording(problem: exercises.Problem) -> list[str]:
     return [problem.statement, *(question.prompt for question in problem.questions())]
-
-
-def _described(grade: Grade) -> str:
-    if grade.outcome == Verdict.PARTIAL:
-        return f"{grade} ({format_points(100 * grade.counted_credit)}%)"
-    return str(grade)

@@ -3,8 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from decimal import Decimal
-from fractions import Fraction
+from decimal import MAX_PREC, Decimal, localcontext
 from typing import NamedTuple
 
 from courseapp.assignments.points import round_points
@@ -69,21 +68,23 @@ def total(scheme: Scheme, marks: Sequence[Counted]) -> Total:
     grouped: defaultdict[Group, list[Counted]] = defaultdict(list)
     for mark in marks:
         grouped[mark.group].append(mark)
-    every = (_subtotal(group, grouped[group]) for group in scheme.groups)
+    every = (_subtotal(group, grouped[group]) for group in scheme.groups if group in grouped)
     subtotals = tuple(subtotal for subtotal in every if subtotal.possible)
     percent = _weighted_percent(subtotals)
     return Total(percent, "" if percent is None else scheme.letter(percent), subtotals)
 
 
 def _weighted_percent(subtotals: Sequence[Subtotal]) -> Decimal | None:
-    """The sum is exact, since thirds cut short could tip a total that lies on a half."""
+    """One division, at the end: thirds cut short could tip a total that lies on a half."""
     weight = sum(each.group.weight for each in subtotals)
     if not weight:
         return None
-    share = sum(
-        Fraction(each.group.weight * each.earned) / Fraction(each.possible) for each in subtotals
-    )
-    return round_points(Decimal(100 * share.numerator) / (share.denominator * weight))
+    top, bottom = ZERO, Decimal(1)
+    with localcontext(prec=MAX_PREC):
+        for group, earned, possible, _ in subtotals:
+            top, bottom = top * possible + group.weight * earned * bottom, bottom * possible
+        top, bottom = 100 * top, weight * bottom
+    return round_points(top / bottom)
 
 
 def _subtotal(group: Group, marks: list[Counted]) -> Subtotal:
@@ -92,7 +93,8 @@ def _subtotal(group: Group, marks: list[Counted]) -> Subtotal:
     With unequal points these need not be the lowest percentages. Dinkelbach's method finds them:
     drop the marks that fall furthest short of the share so far, until the share stops rising.
     """
-    whole = Subtotal(group, sum((m.earned for m in marks), ZERO), _possible(marks), ())
+    _, _, earned, possible = zip(*marks, strict=True)
+    whole = Subtotal(group, sum(earned, ZERO), sum(possible, ZERO), ())
     candidates = [mark for mark in marks if mark.possible]  # extra credit is never dropped
     count = min(group.drop_lowest, len(candidates) - 1)
     if count < 1:
@@ -115,13 +117,7 @@ def _furthest_short(marks: list[Counted], of: Subtotal) -> list[Counted]:
 
 
 def _without(whole: Subtotal, dropped: list[Counted]) -> Subtotal:
+    columns, _, earned, possible = zip(*dropped, strict=True)
     return Subtotal(
-        whole.group,
-        whole.earned - sum(mark.earned for mark in dropped),
-        whole.possible - _possible(dropped),
-        tuple(mark.column for mark in dropped),
+        whole.group, whole.earned - sum(earned), whole.possible - sum(possible), columns
     )
-
-
-def _possible(marks: list[Counted]) -> Decimal:
-    return sum((mark.possible for mark in marks), ZERO)

@@ -84,6 +84,12 @@ class SchemeForm(forms.Form):
     def placements(self) -> list[forms.BoundField]:
         return [self[column.key] for column in self.columns]
 
+    @property
+    def _is_stale(self) -> bool:
+        """What was added since the page was shown would otherwise pass for cleared."""
+        names = [row.add_prefix("name") for row in self.rows if row.category.pk]
+        return any(name not in self.data for name in [*names, *(c.key for c in self.columns)])
+
     def clean_cutoffs(self) -> dict[Decimal, str]:
         cutoffs: dict[Decimal, str] = {}
         for line in filter(None, map(str.strip, self.cleaned_data["cutoffs"].splitlines())):
@@ -97,6 +103,10 @@ class SchemeForm(forms.Form):
         return cutoffs
 
     def clean(self) -> None:
+        if self._is_stale:
+            raise forms.ValidationError(
+                "The gradebook has changed meanwhile. Open this page again."
+            )
         if not all([row.is_valid() for row in self.rows]):  # noqa: C419 (every row shows its errors)
             raise forms.ValidationError("Nothing was saved. Mend the categories marked below.")
         named = {row.prefix: row.cleaned_data for row in self.rows if row.cleaned_data["name"]}

@@ -63,13 +63,15 @@ def test_a_student_does_the_homework_and_the_instructor_sees_it(demo, page):
     page.get_by_role("button", name="Sign out").click()
     demo.give_password(page, "instructor")
     page.get_by_role("link", name="Open the gradebook").click()
+    page.get_by_role("link", name="Export").click()
     with page.expect_download() as download:
-        page.get_by_role("link", name="Download CSV").click()
+        page.get_by_role("link", name="Grades as CSV").click()
+    page.go_back()
     rows = csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines())
     assert {row["Username"]: row[f"{title} ({possible})"] for row in rows}["student"] == possible
 
     cell = page.get_by_role("row", name="Student, Demo").locator('a[href$="/mle-homework/"]')
-    expect(cell).to_have_text(possible)
+    expect(cell).to_have_text(f"so far {possible}")
     cell.click()
     expect(page.locator(".answers code").first).to_have_text("log(theta")
 

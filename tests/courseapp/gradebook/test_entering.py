@@ -41,6 +41,8 @@ def history():
         ("85 %", Decimal("42.5")),
         ("41 / 50", 41),
         ("0", 0),
+        ("8.50E+00", Decimal("8.5")),
+        ("４１", 41),
         ("Ex", "EX"),
         ("-", None),
     ],
@@ -173,6 +175,12 @@ def test_a_faulty_scheme_saves_nothing(fields, message, course, staff):
     assert message in staff.post("scheme", **fields).text
     assert not course.categories.exists()
     assert not course.cutoffs.exists()
+
+
+def test_a_stale_page_removes_no_category(course, staff):
+    course.categories.create(name="Added meanwhile", weight=1)
+    assert "changed meanwhile" in staff.post("scheme", cutoffs="Pass 0").text
+    assert course.categories.exists()
 
 
 def test_a_copy_has_the_scheme_and_no_marks(course, homework, midterm, student):

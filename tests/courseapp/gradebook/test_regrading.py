@@ -171,6 +171,21 @@ def test_an_opened_problem_moves_to_the_new_version_and_stays_untried(answer, re
     assert sheet.score == 10
 
 
+def test_a_student_who_keeps_a_credit_is_told_too(answer, regrade):
+    lucky = answer("lucky", "1/3")
+    assert regrade(falls="keep").outcomes.get().answers[0]["after"] == "Not right, but keeps 100%"
+    assert "Your points for it stand." in lucky.visitor.page("my_grades")
+
+
+def test_a_paper_drawn_ahead_is_drawn_again_if_it_no_longer_fits(faulty, answer, regrade):
+    variant = answer("early").variant
+    faulty.opens_at = timezone.now() + timedelta(hours=1)
+    faulty.save()
+    assert not regrade(bank.EXERCISES["waiting-times"]).outcomes.exists()
+    variant.refresh_from_db()
+    assert (variant.pose().title, variant.revision) == ("Waiting times", 0)
+
+
 def test_kept_credit_rises_with_a_later_regrade(answer, regrade):
     lucky = answer("lucky", "1/3")
     regrade(falls="keep")
@@ -239,6 +254,16 @@ def test_an_exam_is_regraded_in_secret(course, exam, sit, student, ada, regrade,
     assert "regraded" not in ada.page("my_grades") + ada.page("course")
     release(exam)
     assert "regraded" in ada.page("my_grades")
+
+
+def test_unreadable_exam_text_stays_with_staff(course, sit, enrol, regrade, staff):
+    publish_exercise(course, "half", FAULTY)
+    waiting, marked = sit(enrol("waits"), "a half ("), sit(enrol("marked"), "one in two (")
+    only = marked.submissions.get().pk
+    staff.post("queue_case", marked.pk, "number", submission=only, credit=80, reply="Fair")
+    assert not regrade(slug="exam").outcomes.exists()
+    assert [case.variant for case in staff.get("queue").context["page"]] == [waiting]
+    assert marked.enrolment.scores.get().points == 8
 
 
 def test_a_problem_is_voided_credited_and_restored(
