@@ -21,6 +21,7 @@ NAMES = [
         *("Zoë Gradient", "André Spline", "Bea Cumulant", "Carlos Hazard", "Dev Pivot"),
     )
 ]
+UNFORESEEN = ["sum(x)", "n * xbar", "x_1 + ... + x_n", "median(x)"]
 
 
 def simulate(
@@ -46,10 +47,19 @@ def simulate(
 def _try_part(work: Work, part_id: str, chance: Random, skill: float) -> None:
     if chance.random() > skill:
         if mistakes := work.problem.wrong_answers(part_id):
-            _send(work, part_id, dict(chance.choice(mistakes)), chance)
+            known = dict(chance.choice(mistakes))
+            _send(work, part_id, _unforeseen(work, part_id) or known, chance)
         if chance.random() > skill:
             return
     _send(work, part_id, dict(work.problem.right_answer(part_id)), chance)
+
+
+def _unforeseen(work: Work, part_id: str) -> dict[str, str] | None:
+    """Half the class makes mistakes that no author listed, for the instructor to find and name."""
+    half, odd = divmod(work.variant.enrolment_id, 2)
+    if odd and part_id.startswith("estimator"):
+        return {"value": UNFORESEEN[half % len(UNFORESEEN)]}
+    return None
 
 
 def _send(work: Work, part_id: str, answer: dict[str, str], chance: Random) -> None:

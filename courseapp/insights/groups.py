@@ -5,10 +5,12 @@ import time
 from collections import Counter, defaultdict
 from collections.abc import Generator, Iterable, Iterator
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 from functools import lru_cache
 from typing import Any, NamedTuple, TypedDict
 
 from django.db.models import Count, Sum
+from django.utils import timezone
 
 import exercises
 from courseapp.assignments.models import Item
@@ -30,6 +32,7 @@ from exercises.parts.setting import Study
 logger = logging.getLogger(__name__)
 
 BATCH_SECONDS = 0.2  # of computing, during which no transaction is open
+REST = timedelta(seconds=30)  # or else a class at work would keep it grouping without end
 MOST_SHOWN = 20
 MOST_SPELLINGS, SPELLINGS_READ = 3, 20  # for each group
 
@@ -64,6 +67,7 @@ class Groups:
     more: int
     is_pending: bool
     has_failed: bool
+    made_at: datetime | None
 
 
 def can_be_grouped(part: Part[Any] | None) -> bool:
@@ -85,13 +89,16 @@ def groups_among(item: Item, part: str, answers: Answers, cohort: Cohort) -> Gro
         ShownGroup(dict(g["readings"]), g["option"], cohort.tally(s), cohort.by_section(s), typed)
         for (g, _, s), typed in zip(found, spellings, strict=False)
     ]
-    return Groups(shown, len(found) - len(shown), grouping.is_wanted, grouping.groups is None)
+    more = len(found) - len(shown)
+    return Groups(shown, more, grouping.is_wanted, grouping.groups is None, grouping.made_at)
 
 
 def _current(item: Item, part: str) -> Grouping:
     """Asks for a new grouping if the answers or their grades have changed since the last."""
     grouping = item.groupings.filter(part=part).first() or Grouping(is_wanted=False)
-    if not grouping.is_wanted and grouping.stamp != _stamp(_whole_class(item, part)):
+    if grouping.is_wanted or (grouping.made_at and timezone.now() < grouping.made_at + REST):
+        return grouping
+    if grouping.stamp != _stamp(_whole_class(item, part)):
         grouping, _ = item.groupings.update_or_create(part=part, defaults={"is_wanted": True})
     return grouping
 
@@ -138,7 +145,8 @@ def _job(pk: int) -> Iterator[None]:
     except Exception:
         logger.exception("Grouping %s failed", pk)
         groups = None
-    Grouping.objects.filter(pk=pk).update(groups=groups, stamp=stamp, is_wanted=False)
+    made = {"groups": groups, "stamp": stamp, "made_at": timezone.now(), "is_wanted": False}
+    Grouping.objects.filter(pk=pk).update(**made)
 
 
 def _grouped(answers: Answers, part_id: str) -> Generator[None, None, list[StoredGroup]]:

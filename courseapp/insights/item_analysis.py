@@ -1,6 +1,7 @@
 """How each part went: success, attempts and discrimination."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from django.db.models import Count, Min
 
 from courseapp.assignments.models import Assignment, Item, Status, Submission
 from courseapp.insights.answers import IS_ATTEMPT, IS_RIGHT, Answers, Students, share
+from courseapp.insights.mistakes import commonest_mistakes
 from courseapp.insights.outline import latest, parts_of, unfilled
 
 FEWEST_STUDENTS = 20
@@ -36,10 +38,8 @@ class PartSummary:
     attempts: float
     discrimination: float | None
     note: str
-
-    @property
-    def is_few(self) -> bool:
-        return self.students < FEWEST_STUDENTS
+    mistake: str  # the commonest known one
+    mistaken: float  # per cent
 
 
 def records_in(answers: Answers) -> list[Record]:
@@ -56,14 +56,19 @@ def records_in(answers: Answers) -> list[Record]:
 
 def analyse(assignment: Assignment, students: Students) -> dict[Item, list[PartSummary]]:
     items = list(assignment.items.select_related("exercise"))
-    records = records_in(
-        Submission.objects.filter(variant__item__in=items, variant__enrolment__in=students)
-    )
+    answers = Submission.objects.filter(variant__item__in=items, variant__enrolment__in=students)
+    records, commonest = records_in(answers), commonest_mistakes(answers)
     by_part: dict[int, dict[str, list[Record]]] = defaultdict(lambda: defaultdict(list))
     for record in records:
         by_part[record.item][record.part].append(record)
     rest = _Rest(records, {item.pk for item in items if item.status == Status.VOID})
-    return {item: _summaries(item, by_part[item.pk], rest) for item in items}
+    return {
+        item: [
+            _summary(id, title, by_part[item.pk][id], rest, commonest.get((item.pk, id), ("", 0)))
+            for id, title in _titles(item, by_part[item.pk]).items()
+        ]
+        for item in items
+    }
 
 
 class _Rest:
@@ -87,14 +92,15 @@ class _Rest:
         ]
 
 
-def _summaries(item: Item, records: dict[str, list[Record]], rest: _Rest) -> list[PartSummary]:
+def _titles(item: Item, answered: Iterable[str]) -> dict[str, str]:
     """A part that only an earlier version had comes last, under its id."""
     titles = {id: unfilled(part.title) for id, part in parts_of(latest(item.exercise)).items()}
-    ids = dict.fromkeys([*titles, *records])
-    return [_summary(id, titles.get(id, id), records[id], rest) for id in ids]
+    return titles | {id: id for id in answered if id not in titles}
 
 
-def _summary(id: str, title: str, records: list[Record], rest: _Rest) -> PartSummary:
+def _summary(
+    id: str, title: str, records: list[Record], rest: _Rest, mistake: tuple[str, int]
+) -> PartSummary:
     count = len(records)
     return PartSummary(
         id,
@@ -104,6 +110,8 @@ def _summary(id: str, title: str, records: list[Record], rest: _Rest) -> PartSum
         share(sum(record.is_right for record in records), count),
         sum(record.attempts for record in records) / max(count, 1),
         *_discrimination(rest.beside(records), count),
+        mistake[0],
+        share(mistake[1], count),
     )
 
 

@@ -1,9 +1,13 @@
 """Which known mistakes were made, by how many students, in each section."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
+
+from django.db.models import Count, F
+from django.utils.html import format_html
 
 from courseapp.courses.models import Enrolment, Section
 from courseapp.insights.answers import IS_ATTEMPT, Answers, share, wrong
@@ -96,6 +100,14 @@ def known_mistakes(
     ]
 
 
+def commonest_mistakes(answers: Answers) -> dict[tuple[int, str], tuple[str, int]]:
+    """By item and part: its label, and how many students made it."""
+    places = wrong(answers).exclude(grade__mistake="").values_list("variant__item", "part")
+    rows = places.annotate(name=F("grade__mistake"), students=Count("variant", distinct=True))
+    rarest_first = rows.order_by("students", "-name")
+    return {(item, part): (label(name), students) for item, part, name, students in rarest_first}
+
+
 def authors_feedback(exercise: Exercise, part: str) -> dict[str, str]:
     """By name. A number also recognizes the mistakes of other parts, but its own come first."""
     specs = sorted(exercise.part_specs, key=lambda spec: spec.part_id == part)
@@ -104,4 +116,7 @@ def authors_feedback(exercise: Exercise, part: str) -> dict[str, str]:
 
 
 def label(name: str) -> str:
+    """A mistake that its author did not name goes by its formula."""
+    if re.search(r"[*/^=]|\w\(", name):
+        return format_html("answered <code>{}</code>", name)
     return USUAL.get(name, name)

@@ -12,6 +12,7 @@ class Grouping(models.Model):
     part = models.TextField()
     is_wanted = models.BooleanField(default=True)
     stamp = models.TextField(blank=True)  # of the answers that went in
+    made_at = models.DateTimeField(null=True)
     groups = models.JSONField(default=list, null=True)  # of groups.StoredGroup; none after a fault
 
     class Meta:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
+from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
@@ -35,7 +36,7 @@ def part(
         raise PermissionDenied
     context = _findings(staff, item, part_id)
     shown = context["groups"].shown if context["groups"] else []
-    namings = list(item.namings.filter(part=part_id).select_related("regrade"))
+    namings = _namings(item, part_id)
     sent = _sent_form(request, shown) if request.method == "POST" else None
     if "dismiss" in request.POST:
         item.namings.filter(part=part_id).exclude(fault="").delete()
@@ -66,6 +67,12 @@ def _findings(staff: Enrolment, item: Item, part_id: str) -> dict[str, Any]:
     }
 
 
+def _namings(item: Item, part_id: str) -> list[Naming]:
+    """This part's failures, and all of the exercise's that are under way, since they take turns."""
+    wanted = Q(item=item, part=part_id) | Q(item__exercise=item.exercise_id, fault="")
+    return list(Naming.objects.filter(wanted).select_related("regrade"))
+
+
 def _sent_form(request: HttpRequest, shown: list[ShownGroup]) -> NamingForm:
     """It goes by its formula, since the groups may have changed places meanwhile."""
     formula = request.POST.get("formula") or request.POST.get("group", "")
@@ -82,7 +89,7 @@ def _naming(
     return {
         "sent": sent,
         "rows": [(group, _blank_form(n, group, failed)) for n, group in enumerate(shown)],
-        "running": [each for each in running if each not in held],
+        "running": [] if held else running,
         "held": held,
         "failed": failed,
     }

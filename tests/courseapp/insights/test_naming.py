@@ -11,6 +11,7 @@ from courseapp.gradebook import regrading
 from courseapp.gradebook.models import Regrade
 from courseapp.insights import naming
 from courseapp.insights.amending import amended
+from courseapp.insights.groups import REST
 from courseapp.insights.models import Naming
 from courseapp.library.publishing import publish_exercise
 from tests.courseapp.gradebook.conftest import Visitor
@@ -50,6 +51,22 @@ def test_naming_a_group_credits_its_members_and_nobody_else(answer, staff, ceili
     assert latest(ceiling).text.startswith(CEILING)
     assert not Naming.objects.exists()
     assert points(answer(4, "4*max(x)")) == 4
+
+
+def test_new_answers_are_grouped_after_a_rest(answer, staff, time_machine):
+    answer(3, "x_1")
+    part_page(staff)
+    answer(4, "x_1")
+    assert part_page(staff).context["groups"].shown[0].tally.students == 1
+    time_machine.move_to(timezone.now() + REST)
+    assert part_page(staff).context["groups"].shown[0].tally.students == 2
+
+
+def test_the_instructor_says_whether_a_number_is_the_constant(answer, staff):
+    answer(3, "3*max(x)")
+    ((_, form),) = part_page(staff).context["rows"]
+    assert str(form["formula"]).count('type="radio"') == 2
+    assert "checked" not in str(form["formula"])
 
 
 def test_two_namings_at_once_both_arrive(answer, staff, ceiling):

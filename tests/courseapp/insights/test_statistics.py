@@ -93,6 +93,7 @@ def test_scores_and_parts_agree_with_an_independent_calculation(script, staff):
         assert part.at_once == pytest.approx(100 * statistics.mean(at_once))
         assert part.in_the_end == pytest.approx(100 * statistics.mean(RIGHT in d[key] for d in own))
         assert part.attempts == pytest.approx(statistics.mean(len(done[key]) for done in own))
+        assert part.mistaken == pytest.approx(100 * statistics.mean(SLIP in d[key] for d in own))
         expected = stats.pointbiserialr(at_once, rest).statistic if len(own) >= 20 else None
         assert part.discrimination == pytest.approx(expected)
     assert shown[1, "a"].discrimination > 0
