@@ -14,7 +14,7 @@ from exercises.errors import AuthorError
 class NamingForm(forms.Form):
     formula = forms.CharField(
         label="Which is the mistake?",
-        help_text="These students’ constants fit each of these. Others’ may not.",
+        help_text="They are the same for these students, but not for those with other constants.",
         max_length=4000,
     )
     name = forms.CharField(

@@ -116,12 +116,17 @@ def _spellings(answers: Answers, groups: list[list[int]]) -> list[list[Spelling]
     sampled = answers.filter(pk__in=[id for ids in groups for id in ids[:SPELLINGS_READ]])
     rows = sampled.values_list("pk", "answer", "variant__drawn__constants")
     typed = {pk: Spelling(answer_text(answer), _listed(values)) for pk, answer, values in rows}
-    counts = (Counter(typed[id] for id in ids if id in typed) for ids in groups)
-    return [[spelling for spelling, _ in each.most_common(MOST_SPELLINGS)] for each in counts]
+    return [_commonest([typed[id] for id in ids if id in typed]) for ids in groups]
+
+
+def _commonest(spellings: list[Spelling]) -> list[Spelling]:
+    """Each text once, with the constants of one student who typed it."""
+    by_text, counts = {s.text: s for s in spellings}, Counter(s.text for s in spellings)
+    return [by_text[text] for text, _ in counts.most_common(MOST_SPELLINGS)]
 
 
 def _listed(constants: dict[str, str]) -> str:
-    return ", ".join(f"{name} = {value}" for name, value in constants.items())
+    return ", ".join(f"{name}\N{NBSP}=\N{NBSP}{value}" for name, value in constants.items())
 
 
 def sweep() -> bool:
