@@ -31,6 +31,7 @@ SWEEPS = [
     "courseapp.accounts.mail.send_letters",
     "courseapp.gradebook.regrading.sweep",
     "courseapp.gradebook.repairs.credit_newcomers",
+    "courseapp.authoring.publishing.sweep",
     "courseapp.insights.groups.sweep",
     "courseapp.insights.naming.sweep",
 ]
@@ -43,6 +44,7 @@ INSTALLED_APPS = [
     "courseapp.assignments",
     "courseapp.gradebook",
     "courseapp.insights",
+    "courseapp.authoring",
     "courseapp.demo",
     "allauth",
     "allauth.account",

@@ -7,5 +7,6 @@ urlpatterns = [
     path("", include("courseapp.library.urls")),
     path("courses/<int:course_id>/", include("courseapp.gradebook.urls")),
     path("courses/<int:course_id>/insights/", include("courseapp.insights.urls")),
+    path("courses/<int:course_id>/", include("courseapp.authoring.urls")),
     path("account/", include("courseapp.accounts.urls")),
 ]

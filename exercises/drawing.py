@@ -39,6 +39,9 @@ def span(draw: Draw, constants: Trees) -> tuple[float, float]:
 def draw_data(spec: SampleSpec | None, setting: Setting, rng: np.random.Generator) -> Sample:
     if spec is None:
         return Sample()
+    if spec.data and spec.size:
+        with blaming("sample"):
+            return _subsample(spec.data, spec.size, setting, rng)
     if spec.data:
         return Sample(spec.data, spec.counts)
     model = setting.model
@@ -58,6 +61,18 @@ def draw_truth(spec: SampleSpec, setting: Setting, rng: np.random.Generator) -> 
         if not spaces[name].contains(np.array(value)):
             raise AuthorError(f"truth: {name} = {value:g} is outside the parameter space.")
     return truth
+
+
+def _subsample(
+    data: tuple[Decimal, ...], draw: Draw, setting: Setting, rng: np.random.Generator
+) -> Sample:
+    """Without replacement."""
+    if setting.declared and setting.model.design:
+        raise AuthorError("size: a design fixes the size, so its data cannot be subsampled.")
+    size = _draw(draw, setting.constants, rng, 0)
+    if size < 1 or size != int(size) or span(draw, setting.constants)[1] > len(data):
+        raise AuthorError(f"size: give a whole number from 1 to {len(data):,}, the data's length.")
+    return Sample(tuple(data[i] for i in rng.choice(len(data), int(size), replace=False)))
 
 
 def _size(spec: SampleSpec, setting: Setting, rng: np.random.Generator) -> int:

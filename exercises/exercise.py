@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -17,6 +18,7 @@ from exercises.parts.estimator import trusted_estimators
 from exercises.parts.kinds import KINDS
 from exercises.parts.number_part import TOO_CLOSE
 from exercises.parts.part import Part
+from exercises.parts.sample import Sample
 from exercises.parts.setting import Setting, Study
 from exercises.problem import Problem
 from exercises.substitution import Substitutions, check_names
@@ -96,13 +98,15 @@ class Exercise:
     @property
     def _has_fixed_data(self) -> bool:
         sample = self.spec.sample
-        return not self.spec.constants and (sample is None or sample.data is not None)
+        return not self.spec.constants and (sample is None or not sample.is_random)
 
     def _check(self, case: str) -> None:
         rng = np.random.default_rng(0)
         sheet = self.sheet(case, draw_constants(self.spec.constants, rng))
         draw_data(self.spec.sample, sheet.setting, rng)
         check_names(self.spec, case, sheet.setting)
+        if self.spec.sample and self.spec.sample.data and self.spec.sample.size:
+            _require_in_support(self.spec.sample.data, sheet.setting)
 
     def _propose(self, case: str, rng: np.random.Generator, extra_digits: int) -> Variant:
         constants = draw_constants(self.spec.constants, rng)
@@ -112,7 +116,7 @@ class Exercise:
     def _objection(self, variant: Variant) -> str:
         sheet, spec = self.sheet(variant.case, variant.constants), self.spec.sample
         study = sheet.study(variant)
-        if spec and spec.truth and variant.sample.is_degenerate and not spec.allow_all_equal:
+        if spec and spec.is_random and variant.sample.is_degenerate and not spec.allow_all_equal:
             return "all the observations were equal"
         if spec and sheet.setting.declared and not study.likelihood.is_possible():
             return "the data, as rounded, left the support"
@@ -123,6 +127,17 @@ class Exercise:
         """Given data cannot be redrawn. Mistakes that no digit would show are let go."""
         finer = (replace(variant, extra_digits=extra) for extra in range(1, MOST_EXTRA_DIGITS + 1))
         return next((option for option in finer if not self._objection(option)), variant)
+
+
+def _require_in_support(data: tuple[Decimal, ...], setting: Setting) -> None:
+    """Redrawing would hide a stray value, and so change the instructor's data unnoticed."""
+
+    def is_possible(*values: Decimal) -> bool:
+        return Study(setting, Sample(values)).likelihood.is_possible()
+
+    if setting.declared and not is_possible(*data):
+        stray = next((f"{value}" for value in data if not is_possible(value)), "some value")
+        raise AuthorError(f"sample: data: {stray} is outside the model's support. Remove it.")
 
 
 @lru_cache(maxsize=1024)

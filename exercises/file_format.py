@@ -97,10 +97,16 @@ class SampleSpec(Table):
     data: Annotated[tuple[Decimal, ...], Field(min_length=1, max_length=MOST_VALUES)] | None = None
     counts: tuple[Annotated[int, Field(ge=0)], ...] | None = None
 
+    @property
+    def is_random(self) -> bool:
+        return bool(self.truth or self.size)
+
     @model_validator(mode="after")
     def _drawn_or_given(self) -> "SampleSpec":
-        if (self.data is None) == (not self.truth) or (self.data and self.size):
+        if (self.data is None) == (not self.truth):
             raise ValueError("give either `truth` and `size`, to draw a sample, or the `data`")
+        if self.counts and self.size:
+            raise ValueError("a subsample is drawn from plain `data`: remove `counts` or `size`")
         if self.counts is not None and len(self.counts) != len(self.data or ()):
             raise ValueError("give one of the `counts` for each value of the `data`")
         if self.counts and not 0 < sum(self.counts) <= MOST_OBSERVATIONS:

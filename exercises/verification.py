@@ -34,6 +34,10 @@ class Fault:
     seed: int
     message: str
 
+    @property
+    def place(self) -> str:
+        return self.part if self.part == "model" else f"part “{self.part}”"
+
 
 def verify(exercise: Exercise, seeds: int, progress: Callable[[], object] = int) -> list[Fault]:
     """The first fault of each part. `progress` is called after each seed."""
@@ -151,11 +155,7 @@ def _file_reports(file: Path, seeds: int, progress: Callable[[], object]) -> lis
         faults = verify(Exercise.parse(read_text(file)), seeds, progress)
     except AuthorError as error:
         return [f"{file}: {error}"]
-    places = (f.part if f.part == "model" else f"part “{f.part}”" for f in faults)
-    return [
-        f"{file}: {place}, seed {f.seed}: {f.message}"
-        for place, f in zip(places, faults, strict=True)
-    ]
+    return [f"{file}: {fault.place}, seed {fault.seed}: {fault.message}" for fault in faults]
 
 
 def _course_reports(folder: Path) -> Iterator[str]:

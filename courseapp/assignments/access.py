@@ -28,6 +28,7 @@ class Access:
     is_released: bool = False  # whether solutions may be shown
     is_blind: bool = False  # answers are saved, and graded together at the end
     is_late: bool = False
+    is_paused: bool = False  # while this person has the same exercise in a sitting
     has_hints: bool = True
     attempts: int | None = None  # for each part; None is no limit
     due_at: datetime | None = None  # this person's own
@@ -65,6 +66,8 @@ def access_to_variant(variant: Variant, now: datetime) -> Access:
     if variant.item is None:
         return free_practice(variant.enrolment) if _is_free(variant, now) else WITHHELD_PRACTICE
     access = access_to(variant.item.assignment, variant.enrolment, now)
+    if access.can_read and _is_in_another_sitting(variant, access):
+        return replace(access, is_paused=True, can_read=False, can_answer=False, is_released=False)
     if access.is_released and not _is_free(variant, now):
         return replace(access, is_released=False)
     return access
@@ -75,7 +78,7 @@ def free_practice(enrolment: Enrolment) -> Access:
 
 
 def practice_bank(enrolment: Enrolment, now: datetime) -> QuerySet[Exercise]:
-    """The exercises that no unreleased assignment holds, even one that is not yet published.
+    """The offered exercises that no unreleased assignment holds, even an unpublished one.
 
     The others are closed altogether, since endless free verdicts are as good as a solution.
     """
@@ -88,7 +91,7 @@ def practice_bank(enrolment: Enrolment, now: datetime) -> QuerySet[Exercise]:
         if not timetable.release(assignment, now).solutions
     ]
     held = Item.objects.filter(assignment__in=unreleased).values("exercise_id")
-    return enrolment.course.exercises.exclude(pk__in=held)
+    return enrolment.course.exercises.filter(is_offered=True).exclude(pk__in=held)
 
 
 def _for_staff(assignment: Assignment, timetable: Timetable, now: datetime) -> Access:
@@ -166,6 +169,15 @@ def _unless_archived(access: Access, enrolment: Enrolment) -> Access:
     if enrolment.course.is_archived:
         return replace(access, can_start=False, can_answer=False, can_save=False)
     return access
+
+
+def _is_in_another_sitting(variant: Variant, access: Access) -> bool:
+    """Verdicts, hints and counterexamples here would answer the exam."""
+    if not variant.has_running_sitting or (access.sitting and not access.sitting.ended_at):
+        return False
+    running = Sitting.objects.filter(enrolment_id=variant.enrolment_id, ended_at=None)
+    paper = variant.enrolment.variants.filter(item__assignment__in=running.values("assignment"))
+    return paper.filter(item__exercise=variant.version.exercise_id).exists()
 
 
 def _is_free(variant: Variant, now: datetime) -> bool:

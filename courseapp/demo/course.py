@@ -55,7 +55,7 @@ def set_password(password: str) -> None:
 def _course_in_progress(content: CourseContent, now: datetime) -> Course:
     """The featured homework is due in about a week, and everything is open to be tried."""
     course = Course.objects.create(title=content.title)
-    week = next(plan.week for plan in content.assignments if plan.slug == FEATURED)
+    week = next(plan.week or 1 for plan in content.assignments if plan.slug == FEATURED)
     import_content(course, content, now.date() - timedelta(weeks=week - 1))
     course.assignments.update(opens_at=now - timedelta(weeks=2))
     return course

@@ -27,6 +27,7 @@ class Exercise(models.Model):
     title = models.TextField()
     topics = models.JSONField(default=list)
     difficulty = models.CharField(max_length=32)
+    is_offered = models.BooleanField(default=True)  # for practice, while no assignment holds it
 
     class Meta:
         constraints = [models.UniqueConstraint("course", "slug", name="one_exercise_slug")]

@@ -17,7 +17,7 @@ _AUDIENCES = [
     ({"administrator", "instructor", "outsider"}, "course_new"),
     (
         MEMBERS,
-        """course lectures lecture practice practice_problem assignment problem
+        """course lectures lecture image practice practice_problem assignment problem
         exam_start exam_clock exam_hand_in my_grades""",
     ),
     # One student's own work.
@@ -41,6 +41,8 @@ _AUDIENCES = [
         invitations invitations_mail invitations_links join_link applications
         assignment_new assignment_edit assignment_problems assignment_publish
         assignment_release assignment_delete
+        content content_order content_data content_export content_import image_new
+        draft_new draft draft_save draft_preview publication
         scheme column_new column_edit column_delete
         repairs problem_status regrade_new regrade""",
     ),

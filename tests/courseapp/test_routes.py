@@ -83,6 +83,9 @@ def arguments(course, student, instructor, homework, half, people):
         "upload_id": MarkUpload.objects.create(author=instructor, column=column, table=table).pk,
         "regrade_id": homework.regrades.create(author=instructor, exercise=exercise).pk,
         "lms": "canvas",
+        "draft_id": course.drafts.create(author=instructor, genre="lecture").pk,
+        "publication_id": course.publications.create().pk,
+        "image_name": course.images.create(name="a.png", media_type="image/png").name,
     }
 
 
@@ -151,7 +154,7 @@ def test_who_gets_in(route, people, url_of):
 def test_an_archived_course_refuses_every_post(route, course, people, url_of):
     def in_the_archive(route, person):
         url = url_of(route, person)
-        Course.objects.filter(pk=course.pk).update(is_archived=True)
+        Course.objects.filter(pk=course.pk).update(archived_at=timezone.now())
         return url
 
     for role in AUDIENCE[route]:

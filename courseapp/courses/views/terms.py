@@ -14,6 +14,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 from courseapp.accounts.models import User, signed_in_user
 from courseapp.assignments.copying import copy_assignments
 from courseapp.assignments.importing import import_content
+from courseapp.authoring.images import copy_images
 from courseapp.courses.forms import CopyForm, CourseForm, NewCourseForm, SectionForm
 from courseapp.courses.membership import instructor_in
 from courseapp.courses.models import Course, Role, Section
@@ -70,8 +71,8 @@ def section(request: HttpRequest, course_id: int, section_id: int | None = None)
 @require_POST
 def archive(request: HttpRequest, course_id: int) -> HttpResponse:
     course = instructor_in(request, course_id).course
-    course.is_archived = "reopen" not in request.POST
-    course.save(update_fields=["is_archived"])
+    course.archived_at = None if "reopen" in request.POST else course.archived_at or timezone.now()
+    course.save(update_fields=["archived_at"])
     return redirect("course_settings", course_id)
 
 
@@ -122,6 +123,7 @@ def _first_day(course: Course) -> date:
 def _copy(source: Course, title: str, shift_days: int, user: User) -> Course:
     target = _taught_by(user, Course.objects.create(title=title, time_zone=source.time_zone))
     copy_library(source, target)
+    copy_images(source, target)
     copy_assignments(source, target, shift_days)
     copy_scheme(source, target)
     return target

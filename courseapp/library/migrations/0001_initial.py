@@ -25,6 +25,7 @@ class Migration(migrations.Migration):
                 ("title", models.TextField()),
                 ("topics", models.JSONField(default=list)),
                 ("difficulty", models.CharField(max_length=32)),
+                ("is_offered", models.BooleanField(default=True)),
                 (
                     "course",
                     models.ForeignKey(

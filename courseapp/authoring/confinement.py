@@ -1,0 +1,123 @@
+"""Runs what an author wrote in a child process, which is killed if it takes too much."""
+
+import logging
+import multiprocessing
+import signal
+import time
+from collections.abc import Callable, Generator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass, field
+from multiprocessing.connection import Connection
+from threading import Thread
+from typing import Any, Generic, TypeVar
+
+import psutil
+
+from exercises import AuthorError
+
+logger = logging.getLogger(__name__)
+
+MOST_MEGABYTES = 1024
+WATCH_SECONDS = 0.02
+SIMPLIFY = "Use a smaller sample, fewer parameters or a simpler density."
+
+T = TypeVar("T")
+Report = Callable[[float], None]  # takes the share of the work that is done
+
+
+@dataclass
+class Job(Generic[T]):
+    """`work` is called with a `Report`. Each report starts the time limit afresh."""
+
+    work: Callable[[Report], T]
+    progress: float = 0
+    outcome: Future[T] = field(init=False)
+
+
+class Cell:
+    """One child, kept between jobs so that its imports and caches stay warm."""
+
+    def __init__(self, seconds: float, megabytes: int = MOST_MEGABYTES) -> None:
+        self._seconds, self._megabytes = seconds, megabytes
+        self._warden = ThreadPoolExecutor(1)
+        self._child: Generator[tuple[Connection, psutil.Process]] | None = None
+
+    def submit(self, work: Callable[[Report], T]) -> Job[T]:
+        """Returns at once. The outcome is the result, or an AuthorError."""
+        job = Job(work)
+        job.outcome = self._warden.submit(self._run, job)
+        return job
+
+    def _run(self, job: Job[T]) -> T:
+        self._child = self._child or _child()
+        try:
+            kind, value = self._attend(job, *next(self._child))
+        except BaseException:
+            self._child.close()
+            self._child = None
+            raise
+        if kind == "fault":
+            raise AuthorError(value)
+        return value  # type: ignore[no-any-return]
+
+    def _attend(self, job: Job[T], pipe: Connection, process: psutil.Process) -> tuple[str, Any]:
+        try:
+            pipe.send(job.work)
+            while (message := self._receive(pipe, process))[0] == "progress":
+                job.progress = message[1]
+        except (EOFError, OSError, psutil.Error) as error:
+            raise AuthorError("The computation was cut short. Try again.") from error
+        return message
+
+    def _receive(self, pipe: Connection, process: psutil.Process) -> tuple[str, Any]:
+        deadline = time.monotonic() + self._seconds
+        while not pipe.poll(WATCH_SECONDS):
+            if time.monotonic() > deadline:
+                raise AuthorError(f"This was stopped after {self._seconds:g} seconds. {SIMPLIFY}")
+            if process.memory_info().rss > self._megabytes * 2**20:
+                raise AuthorError(f"This needs over {self._megabytes:,} MB of memory. {SIMPLIFY}")
+        return pipe.recv()  # type: ignore[no-any-return]
+
+
+def _child() -> Generator[tuple[Connection, psutil.Process]]:
+    """The same child again and again, until the generator is closed."""
+    context = multiprocessing.get_context("spawn")
+    ours, theirs = context.Pipe()
+    process = context.Process(target=_serve, args=(theirs,), daemon=True)
+    process.start()
+    theirs.close()
+    try:
+        ours.recv()  # starting Python is not held against the author
+        while True:
+            yield ours, psutil.Process(process.pid)
+    finally:
+        process.kill()
+        process.join()
+        ours.close()
+
+
+def _serve(pipe: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the server
+    Thread(target=_die_with_parent, daemon=True).start()
+    with suppress(EOFError, OSError):
+        pipe.send("ready")
+        while True:
+            pipe.send(_outcome(pipe.recv(), lambda share: pipe.send(("progress", share))))
+
+
+def _die_with_parent() -> None:
+    """A parent that was killed can no longer enforce the limits."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        psutil.Process().kill()
+
+
+def _outcome(work: Callable[[Report], object], report: Report) -> tuple[str, object]:
+    try:
+        return "result", work(report)
+    except AuthorError as error:
+        return "fault", str(error)
+    except Exception as error:
+        logger.exception("An author's text met a fault")
+        return "fault", f"ThetaHat could not work this out ({type(error).__name__}). {SIMPLIFY}"

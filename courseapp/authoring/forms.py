@@ -1,0 +1,49 @@
+from typing import Any
+
+from django import forms
+from django.core.files.uploadedfile import UploadedFile
+from pydantic import TypeAdapter, ValidationError
+
+from courseapp.authoring.rehearsal import Try
+from courseapp.authoring.transfer import MOST_BYTES
+
+MOST_TRIES = 50
+MOST_ANSWER_CHARACTERS = 2000
+
+_TRIES = TypeAdapter(list[tuple[str, dict[str, str]]])
+
+
+class PreviewForm(forms.Form):
+    seed = forms.IntegerField(min_value=0, max_value=2**53)
+    tries = forms.CharField(required=False)
+    keys = forms.BooleanField(required=False)
+
+    def clean_tries(self) -> list[Try]:
+        try:
+            tries = _TRIES.validate_json(self.cleaned_data["tries"] or "[]")[-MOST_TRIES:]
+        except ValidationError as error:
+            raise forms.ValidationError("These answers cannot be read.") from error
+        return [
+            (part, {field: text[:MOST_ANSWER_CHARACTERS] for field, text in answer.items()})
+            for part, answer in tries
+        ]
+
+
+class ImportForm(forms.Form):
+    archive = forms.FileField(label="Zip file", widget=forms.FileInput({"accept": ".zip"}))
+    term_starts = forms.DateField(
+        label="First day of term",
+        help_text="Only for new assignments that give a week in place of dates.",
+        widget=forms.DateInput({"type": "date"}),
+    )
+    is_offered = forms.BooleanField(
+        label="Offer new exercises for practice",
+        help_text="Only if course.toml has no practice list. An export has one.",
+        required=False,
+    )
+
+    def clean_archive(self) -> bytes:
+        upload: UploadedFile[Any] = self.cleaned_data["archive"]
+        if (upload.size or 0) > MOST_BYTES:
+            raise forms.ValidationError(f"The file is larger than {MOST_BYTES // 10**6} MB.")
+        return bytes(upload.read())
