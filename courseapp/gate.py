@@ -19,7 +19,7 @@ View = TypeVar("View", bound=Callable[..., HttpResponse])
 ARCHIVED = """
     SELECT 1 FROM courses_enrolment AS place
     JOIN courses_course AS course ON course.id = place.course_id
-    WHERE course.is_archived AND place.user_id = %s AND (
+    WHERE course.archived_at IS NOT NULL AND place.user_id = %s AND (
         course.id = %s OR place.id = (SELECT enrolment_id FROM assignments_variant WHERE id = %s)
     )
 """

@@ -144,7 +144,7 @@ def _own_work(request: HttpRequest, variant_id: int) -> Work:
     """Someone whose time has ended is told so, where anyone else finds nothing."""
     now = timezone.now()
     work = Work(get_object_or_404(Variant.objects.of(signed_in_user(request)), pk=variant_id), now)
-    if not (work.access.can_read or work.access.sitting):
+    if not (work.access.can_read or work.access.sitting or work.access.is_paused):
         raise Http404
     return work
 
@@ -172,7 +172,8 @@ def _show_part(
 
 
 def _leave_problem(request: HttpRequest, work: Work) -> HttpResponse:
-    messages.error(request, TIME_ENDED)
+    if not work.access.is_paused:  # the problem's page says so itself
+        messages.error(request, TIME_ENDED)
     page = page_of(work.variant)  # which leads on to the assignment's own page
     return HttpResponseClientRedirect(page) if _is_htmx(request) else redirect(page)
 

@@ -1,6 +1,9 @@
 """A course's assignments again, for another term."""
 
+from string import digits
+
 from django.forms import model_to_dict
+from django.utils.crypto import get_random_string
 
 from courseapp.assignments.dates import days_later
 from courseapp.assignments.models import Assignment, Item
@@ -27,6 +30,8 @@ def copy_assignments(source: Course, target: Course, shift_days: int) -> None:
 
 def _shifted(old: Assignment, target: Course, days: int) -> Assignment:
     fields = model_to_dict(old, exclude=OF_ONE_TERM)
+    if old.room_code:  # last term's class knows the old one
+        fields["room_code"] = get_random_string(6, digits)
     for name in DATES:
         if fields[name]:
             local = fields[name].astimezone(old.course.zone).replace(tzinfo=target.zone)

@@ -1,8 +1,10 @@
 from datetime import timedelta
 from decimal import Decimal
+from functools import cached_property
 from typing import Any, Self
 
 from django.db import models
+from django.db.models.expressions import RawSQL
 
 import exercises
 from courseapp.accounts.models import User
@@ -155,10 +157,20 @@ class Correction(models.Model):
         return self.text
 
 
+# Every answer asks this, so it rides on the query for the variant, with nothing to compile.
+_RUNNING_SITTING = RawSQL(
+    "EXISTS (SELECT 1 FROM assignments_sitting s"
+    " WHERE s.enrolment_id = assignments_variant.enrolment_id AND s.ended_at IS NULL)",
+    [],
+    output_field=models.BooleanField(),
+)
+
+
 class VariantQuerySet(models.QuerySet["Variant"]):
     def of(self, user: User) -> Self:
         mine = self.filter(enrolment__user_id=user.pk, enrolment__is_dropped=False)
-        return mine.select_related("enrolment__course", "item__assignment", "version")
+        whole = mine.select_related("enrolment__course", "item__assignment", "version")
+        return whole.annotate(has_running_sitting=_RUNNING_SITTING)
 
 
 class Variant(models.Model):
@@ -183,6 +195,11 @@ class Variant(models.Model):
 
     def __str__(self) -> str:
         return f"Variant {self.pk}"
+
+    @cached_property
+    def has_running_sitting(self) -> bool:
+        """Whether its owner is sitting anything. `of` fills this in."""
+        return Sitting.objects.filter(enrolment_id=self.enrolment_id, ended_at=None).exists()
 
     def pose(self) -> exercises.Problem:
         return self.version.parse().pose(exercises.Variant.from_json(self.drawn))

@@ -38,7 +38,7 @@ def draw_ahead() -> bool:
     soon = Assignment.objects.filter(opens_at__lte=now + LEAD, due_at__gt=now, is_published=True)
     return any(
         _in_one_batch(partial(draw_paper, assignment=exam), _without_paper(exam))
-        for exam in soon.filter(course__is_archived=False)
+        for exam in soon.filter(course__archived_at=None)
         if exam.has_clock and exam.items.exists()
     )
 

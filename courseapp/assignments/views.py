@@ -3,6 +3,7 @@
 from contextlib import suppress
 from datetime import datetime
 
+from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
@@ -20,6 +21,7 @@ from courseapp.assignments.work import Work
 from courseapp.courses.membership import enrolment_in
 
 DIFFICULTIES = {"first steps": "First steps", "standard": "Standard", "exam": "Exam level"}
+PAUSED = "That problem is also in the exam that you are sitting. It comes back when you hand in."
 
 
 @require_safe
@@ -53,7 +55,9 @@ def assignment(request: HttpRequest, course_id: int, slug: str) -> HttpResponse:
 def problem(request: HttpRequest, course_id: int, slug: str, number: int) -> HttpResponse:
     now = timezone.now()
     work = Work(_graded_variant(request, course_id, slug, number, now), now)
-    if work.access.sitting and not work.access.can_read:
+    if work.access.is_paused:
+        messages.error(request, PAUSED)
+    if (work.access.sitting or work.access.is_paused) and not work.access.can_read:
         return redirect("assignment", course_id, slug)
     if not (work.access.can_read and work.variant.item):
         raise Http404

@@ -12,7 +12,7 @@ from courseapp.accounts.models import User
 class Course(models.Model):
     title = models.CharField(max_length=200)
     time_zone = models.CharField(max_length=64, default="UTC")
-    is_archived = models.BooleanField(default=False)
+    archived_at = models.DateTimeField(null=True)
     join_code = models.CharField(max_length=32, blank=True, db_index=True)  # blank while closed
     lms_headers = models.JSONField(default=list)  # of the last import; Blackboard wants them back
 
@@ -22,6 +22,10 @@ class Course(models.Model):
     @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.time_zone)
+
+    @property
+    def is_archived(self) -> bool:
+        return self.archived_at is not None
 
     def lock(self) -> None:
         """Makes changes to the roster take turns, until the transaction ends."""

@@ -160,7 +160,9 @@ class JudgmentForm(forms.Form):
     )
     reply = _message("Note to the student")
 
-    def __init__(self, data: Any, answers: list[Submission], *, needs_credit: bool) -> None:
+    def __init__(
+        self, data: Any, answers: list[Submission], *, needs_credit: bool, is_asked: bool
+    ) -> None:
         super().__init__(data)
         choices = [(each.pk, answer_text(each.answer)[:60]) for each in reversed(answers)]
         self.fields["submission"] = forms.TypedChoiceField(
@@ -173,6 +175,9 @@ class JudgmentForm(forms.Form):
         self.fields["credit"].required = needs_credit
         if not needs_credit:
             self.fields["credit"].help_text = "Leave it empty to let the grade stand."
+        elif not is_asked:  # a first grade needs no explaining, and an exam brings many
+            self.fields["reply"].required = False
+            self.fields["reply"].help_text = "This is optional."
 
     @property
     def share(self) -> Decimal | None:

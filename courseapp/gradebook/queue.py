@@ -85,7 +85,7 @@ def _record(work: Work, staff: Enrolment, submission: Submission, before: str, r
         after=_described(submission),
         reason=reply,
     )
-    text = f"{staff.name} looked at your answer to {subject}: {reply}"
+    text = f"{staff.name} looked at your answer to {subject}" + (f": {reply}" if reply else ".")
     student.notices.create(assignment=item.assignment, text=text)
 
 

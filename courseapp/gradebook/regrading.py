@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Count, Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 import exercises
@@ -62,6 +62,18 @@ def variants_of(regrade: Regrade) -> QuerySet[Variant]:
     return Variant.objects.filter(
         item__assignment=regrade.assignment_id, item__exercise=regrade.exercise_id
     )
+
+
+def items_behind(instructor: Enrolment) -> QuerySet[Item]:
+    """Those in which students have an exercise as it was before a correction: `behind` of them."""
+    newer = ExerciseVersion.objects.filter(
+        exercise=OuterRef("version__exercise"), number__gt=OuterRef("version__number")
+    )
+    old = Variant.objects.filter(
+        Exists(newer), enrolment__in=Enrolment.objects.graded_by(instructor)
+    )
+    items = Item.objects.filter(variants__in=old).annotate(behind=Count("variants"))
+    return items.select_related("assignment").order_by("assignment__due_at")
 
 
 def sweep() -> bool:

@@ -40,7 +40,7 @@ def credit_newcomers() -> bool:
     """A sweep. Credit to everyone also reaches those who join the course afterwards."""
     scored = Score.objects.filter(enrolment=OuterRef("pk"), assignment=OuterRef(OuterRef("pk")))
     students = Enrolment.objects.students().filter(course=OuterRef("course"))
-    credited = Assignment.objects.filter(items__status=Status.CREDITED, course__is_archived=False)
+    credited = Assignment.objects.filter(items__status=Status.CREDITED, course__archived_at=None)
     if assignment := credited.filter(Exists(students.filter(~Exists(scored)))).first():
         rescore(assignment)
     return assignment is not None

@@ -72,6 +72,7 @@ def mean(values: Sequence[Decimal | None]) -> Decimal | None:
 
 
 def gradebook_of(course: Course, students: QuerySet[Enrolment], now: datetime) -> Gradebook:
+    now = course.archived_at or now  # work that nobody can do any more must not fall due
     timetable = Timetable(course.pk)
     scheme, columns = layout(course, timetable, now)
     records = Records(students, timetable, now)

@@ -67,7 +67,7 @@ def refuse(course: Course, keys: Collection[str]) -> int:
 
 
 def admit_by_address(user: User) -> None:
-    for course in Course.objects.filter(applications__user=user, is_archived=False):
+    for course in Course.objects.filter(applications__user=user, archived_at=None):
         take_own_place(user, course)
 
 

@@ -17,7 +17,7 @@ def new_token() -> str:
 class InvitationQuerySet(models.QuerySet["Invitation"]):
     def live(self) -> Self:
         """Correcting a place's address cancels what was sent to the wrong one."""
-        is_open = Q(place__is_dropped=False, place__course__is_archived=False)
+        is_open = Q(place__is_dropped=False, place__course__archived_at=None)
         is_well_addressed = Q(letter=None) | Q(letter__to=F("place__email"))
         to_a_place = is_open & is_well_addressed
         return self.filter(Q(place=None) | to_a_place, expires_at__gt=timezone.now())

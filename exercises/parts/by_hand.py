@@ -45,7 +45,7 @@ class ByHand(Part[ByHandSpec]):
             raise AuthorError("sliders suit a model with one or two parameters.")
 
     def request(self) -> str:
-        return "Make the likelihood as large as you can, then submit."
+        return "Make the likelihood as large as you can."
 
     def rules(self, study: Study) -> str:
         within = self.spec.within

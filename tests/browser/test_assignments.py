@@ -104,6 +104,7 @@ def test_answers_survive_a_reload_a_lost_connection_and_a_second_tab(sit, page):
     other = page.context.new_page()
     other.goto(page.url)
     expect(estimator(other)).to_have_value("xbar/2")
+    expect(other.locator(".part[id$=-estimator] .preview")).to_contain_text("Read as")
     estimator(other).fill("xbar")
     expect(note(other)).to_have_text("Saved.")
     estimator(page).fill("xbar/3")

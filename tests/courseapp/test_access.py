@@ -1,21 +1,19 @@
 from datetime import timedelta
 
 import pytest
-from django.urls import URLResolver, get_resolver, reverse
+from django.urls import reverse
 
 from courseapp.courses.models import Course, Role
 from courseapp.library.publishing import publish_exercise, publish_lecture
 from tests.courseapp import bank
 
-PUBLIC = {"account_login", "account_logout", "account_inactive", "notation"}
-PERSONAL = {"home", "account_change_password"}
 STAFF_ONLY = {"gradebook", "gradebook_csv", "student_work"}
 ACTIONS = {"answer", "preview", "hint", "solution", "redraw"}
 
 
 @pytest.fixture
 def urls(course, student, half):
-    """An address for each route that leads to a course's data."""
+    """An address for the main routes; test_routes.py tries them all."""
     publish_lecture(course, "one", "# One", 1)
     publish_exercise(course, "primes", bank.EXERCISES["primes"])
     arguments = {
@@ -38,15 +36,6 @@ def statuses(client, urls):
         name: (client.post if name in ACTIONS else client.get)(url).status_code
         for name, url in urls.items()
     }
-
-
-def route_names(resolver):
-    for route in resolver.url_patterns:
-        yield from route_names(route) if isinstance(route, URLResolver) else [route.name]
-
-
-def test_every_route_is_covered_here(urls):
-    assert set(route_names(get_resolver())) == set(urls) | PUBLIC | PERSONAL
 
 
 def test_signed_out_visitors_are_sent_to_sign_in(client, urls):

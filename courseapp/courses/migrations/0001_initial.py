@@ -27,7 +27,7 @@ class Migration(migrations.Migration):
                 ),
                 ("title", models.CharField(max_length=200)),
                 ("time_zone", models.CharField(default="UTC", max_length=64)),
-                ("is_archived", models.BooleanField(default=False)),
+                ("archived_at", models.DateTimeField(null=True)),
                 ("join_code", models.CharField(blank=True, db_index=True, max_length=32)),
                 ("lms_headers", models.JSONField(default=list)),
             ],

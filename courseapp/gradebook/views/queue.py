@@ -37,12 +37,12 @@ def case(request: HttpRequest, course_id: int, variant_id: int, part_id: str) ->
     part, requests = _reviewed(work, part_id), list(work.variant.second_looks.filter(part=part_id))
     counted = [each for each in part.state.submissions if each.grade.verdict != Verdict.UNUSED]
     answers = part.waiting or counted or part.state.submissions
-    form = JudgmentForm(request.POST or None, answers, needs_credit=bool(part.waiting))
+    is_waiting, is_asked = bool(part.waiting), any(not each.answered_by_id for each in requests)
+    form = JudgmentForm(request.POST or None, answers, needs_credit=is_waiting, is_asked=is_asked)
     if form.is_valid():
-        was_queued = bool(part.waiting) or any(not each.answered_by_id for each in requests)
         judge(work, staff, form.cleaned_data["submission"], form.share, form.cleaned_data["reply"])
         messages.success(request, f"Saved for {work.variant.enrolment.name}.")
-        return _next_case(staff) if was_queued else redirect(request.path)
+        return _next_case(staff) if is_waiting or is_asked else redirect(request.path)
     context = {
         "enrolment": staff,
         "work": work,

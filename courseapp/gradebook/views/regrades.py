@@ -24,10 +24,12 @@ OUTCOMES_PER_PAGE = 200
 def repairs(request: HttpRequest, course_id: int, slug: str) -> HttpResponse:
     instructor = instructor_in(request, course_id)
     assignment = get_object_or_404(instructor.course.assignments, slug=slug)
+    behind = regrading.items_behind(instructor).filter(assignment=assignment).in_bulk()
+    items = assignment.items.select_related("exercise")
     context = {
         "enrolment": instructor,
         "assignment": assignment,
-        "items": assignment.items.select_related("exercise"),
+        "items": [(item, behind.get(item.pk)) for item in items],
         "regrades": assignment.regrades.select_related("exercise"),
     }
     return render(request, "gradebook/repairs.html", context)
@@ -88,6 +90,9 @@ def regrade(request: HttpRequest, course_id: int, regrade_id: int) -> HttpRespon
         except RefusedError as error:
             form.add_error(None, str(error))
     context = {"enrolment": instructor, "regrade": regrade, "form": form, "counts": counts}
+    if regrade.stage == Stage.DONE:
+        behind = regrading.items_behind(instructor).filter(exercise=regrade.exercise)
+        context["elsewhere"] = behind.exclude(assignment=regrade.assignment)
     return render(request, "gradebook/regrade.html", context | _state(request, regrade))
 
 

@@ -247,6 +247,6 @@ def test_a_problem_drawn_ahead_takes_a_later_correction(exam, sit, course, stude
 
 
 def test_an_archived_course_offers_no_start(exam, course, student):
-    course.is_archived = True
+    course.archived_at = NINE
     course.save()
     assert "Start</button>" not in student.client.get(url_of("assignment", exam)).text

@@ -187,3 +187,11 @@ def test_a_copy_keeps_local_times_and_leaves_the_term_behind(set_exam, course, s
     assert (copy.time_limit, copy.added_minutes, copy.released) == (60, 0, [])
     assert list(copy.items.values_list("exercise", "status")) == [(exercise.pk, Status.NORMAL)]
     assert not copy.extensions.exists()
+
+
+@pytest.mark.parametrize(("old", "length"), [("blue", 6), ("", 0)])
+def test_a_copy_does_not_take_last_terms_room_code(set_exam, course, old, length):
+    set_exam(room_code=old)
+    target = Course.objects.create(title="Next")
+    copy_assignments(course, target, shift_days=182)
+    assert len(target.assignments.get().room_code) == length

@@ -168,3 +168,28 @@ def test_a_homework_solution_waits_for_the_last_extension(homework, half, enrol,
     assert "Worked solution" not in half.post("solution").text
     at(days=3, seconds=1)
     assert "Worked solution" in half.post("solution").text
+
+
+def test_homework_does_not_check_answers_for_someone_who_sits_its_exercise(
+    half, waiting_times, set_exam, sit, student
+):
+    half.answer("0.4")
+    sit(exam := set_exam("half"))
+    page = student.client.get(half.url, follow=True).text
+    assert "also in the exam" in page
+    assert "Not right" not in page
+    assert half.post("answer", "number", value="0.5").headers["HX-Redirect"] == half.url
+    assert half.attempts_used == 1
+    asking = reverse("second_look", args=[exam.course_id, half.variant.pk, "number"])
+    assert student.client.get(asking).status_code == 404
+    assert save(half, "0.45").status_code == 200
+    assert "Submit" in waiting_times.page()
+
+    student.client.post(url_of("exam_hand_in", exam))
+    assert 'value="0.45"' in half.page()
+    assert "Correct" in half.answer("0.5")
+
+
+def test_a_classmates_sitting_pauses_nobody_else(half, set_exam, sit, enrol):
+    sit(set_exam("half"), enrol("other"))
+    assert "Correct" in half.answer("0.5")

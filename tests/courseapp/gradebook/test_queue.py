@@ -57,3 +57,16 @@ def test_unreadable_exam_text_is_marked_by_staff_and_stays_secret_until_release(
     assert ada.get("second_look", variant.pk, "number").status_code == 404
     release(exam)
     assert all(text in ada.page("my_grades") for text in ["in words", "<b>100%</b>"])
+
+
+def test_unreadable_text_needs_a_note_only_if_the_student_has_asked(
+    exam, sit, student, staff, ada, pass_deadline
+):
+    variant = sit(student, "one half (")
+    pass_deadline(exam)
+    request = variant.second_looks.create(part="number", message="I meant 1/2")
+    assert "required" in judge(staff, variant, credit=100).text
+    request.delete()
+    judge(staff, variant, credit=100)
+    release(exam)
+    assert all(text in ada.page("my_grades") for text in ["“A fair coin”.", "<b>100%</b>"])

@@ -286,3 +286,19 @@ def test_credit_to_everyone_reaches_a_student_who_joins_later(homework, enrol, s
     newcomer = enrol("new")
     assert [credit_newcomers(), credit_newcomers()] == [True, False]
     assert newcomer.scores.get().points == 10
+
+
+def test_another_assignment_left_with_the_faulty_key_is_pointed_out(
+    faulty, assign, course, student, open_sheet, regrade, staff
+):
+    quiz = assign("half", slug="quiz")
+    publish_exercise(course, "half", FAULTY)
+    open_sheet(faulty).answer("0.5")
+    (in_quiz := open_sheet(quiz)).answer("0.5")
+    done = regrade()
+    assert "In Quiz, 1 student still has an older version" in staff.page("regrade", done.pk)
+    assert "1 student has an older version" in staff.page("repairs", "quiz")
+    assert "older version" not in staff.page("repairs", "homework")
+    regrade(slug="quiz")
+    assert in_quiz.score == 10
+    assert "older version" not in staff.page("regrade", done.pk) + staff.page("repairs", "quiz")

@@ -182,3 +182,15 @@ def test_a_waiting_answer_counts_once_graded_even_after_the_deadline(
 )
 def test_points_round_half_up_to_hundredths(possible, credit, written):
     assert format_points(points_earned(Decimal(possible), Decimal(credit))) == written
+
+
+def test_no_more_work_falls_due_in_an_archived_course(assign, student, staff, ada, time_machine):
+    done = assign("half", slug="done", due_at=timezone.now() - timedelta(hours=1))
+    student.scores.create(assignment=done, points=9, earned=9)
+    assign("square", slug="never-set")
+    staff.post("course_archive")
+    time_machine.move_to(timezone.now() + timedelta(days=2))
+    assert table(staff)["Median, Ada"] == ["9", "–", "90%"]
+    assert "<b>90%</b>" in ada.page("my_grades")
+    staff.post("course_archive", reopen="")
+    assert table(staff)["Median, Ada"] == ["9", "Missing", "45%"]
