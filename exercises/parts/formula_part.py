@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import ClassVar, TypeVar
 
 import numpy as np
@@ -24,7 +24,7 @@ from exercises.expressions import (
 from exercises.expressions.tree import SIZE
 from exercises.inference.algebra import simplify
 from exercises.inference.display import printed
-from exercises.inference.formulas import formula
+from exercises.inference.formulas import Mask, formula
 from exercises.parts.forms import VALUE, Entry
 from exercises.parts.mistakes import Mistake, MistakeSpec, authors, usual
 from exercises.parts.part import FULL, NONE, ParameterSpec, Part, PartSpec, UnreadableError, judged
@@ -100,6 +100,15 @@ class FormulaPart(Part[SpecT]):
         wrong = (mistake for mistake in known if not self.is_right(mistake.tree))
         return [replace(m, is_often_right=self._is_often_key(m.tree)) for m in wrong]
 
+    def _is_same(self, answer: Expression, mistake: Expression) -> bool:
+        """Unlike a key, a mistake may be undefined on some trials. Then the answer must be too."""
+        undefined = _undefined(mistake, self.trials)
+        if undefined.all():
+            return answer == mistake
+        if not agree(answer, mistake, self.trials, self.leeway):
+            return False
+        return bool(np.isnan(self.trials.values(answer)[undefined]).all())
+
     def _is_often_key(self, tree: Expression) -> bool:
         same = np.isclose(self.trials.values(tree), self.trials.values(self.key), 1e-9, 0)
         return bool(same.mean() >= _OFTEN)
@@ -151,7 +160,7 @@ class FormulaPart(Part[SpecT]):
         if self.is_right(tree):
             return judged(FULL, read_as)
         for mistake in self.mistakes:
-            if agree(tree, mistake.tree, self.trials, self.leeway):
+            if self._is_same(tree, mistake.tree):
                 return judged(mistake.credit, read_as, mistake.feedback, mistake.name)
         size = Number(Decimal(study.sample.size))
         if self.scope.sample and size in walk(tree) and self.is_right(_as_n(tree, size)):
@@ -174,3 +183,8 @@ class FormulaPart(Part[SpecT]):
 
 def _as_n(tree: Expression, size: Number) -> Expression:
     return SIZE if tree == size else map_children(tree, lambda child: _as_n(child, size))
+
+
+@lru_cache(maxsize=8192)
+def _undefined(tree: Expression, trials: Trials) -> Mask:
+    return np.isnan(trials.values(tree))

@@ -125,7 +125,7 @@ class Witness(Part[PartSpec]):
 
     def solve(self, study: Study) -> Solution:
         return Solution(
-            f"For example, ${self._pair_latex(*self._example)}$",
+            f"For example, {' and '.join(f'${self._equation(p)}$' for p in self._example)}",
             "Put each point into the model: the two distributions are the same.",
         )
 
@@ -179,11 +179,9 @@ class Witness(Part[PartSpec]):
             raise UnreadableError(f"{place} is outside the parameter space.")
         return tree
 
-    def _latex(self, point: Trees) -> str:
-        values = ", ".join(map(to_latex, point.values()))
-        return rf"\left({values}\right)" if len(point) > 1 else values
+    def _equation(self, point: Trees) -> str:
+        sides = (", ".join(map(symbol_latex, point)), ", ".join(map(to_latex, point.values())))
+        return " = ".join(f"({side})" if len(point) > 1 else side for side in sides)
 
     def _pair_latex(self, first: Trees, second: Trees) -> str:
-        names = ", ".join(map(symbol_latex, self.model.names))
-        label = f"({names})" if len(first) > 1 else names
-        return rf"{label} = {self._latex(first)} \text{{ and }} {label} = {self._latex(second)}"
+        return rf"{self._equation(first)} \text{{ and }} {self._equation(second)}"

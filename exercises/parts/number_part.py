@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property, lru_cache
 from typing import Annotated, Any, ClassVar, TypeVar
@@ -164,7 +164,8 @@ class NumberPart(Part[SpecT]):
 @lru_cache(maxsize=8192)
 def _marking(part: NumberPart[Any], study: Study) -> Marking:
     target = part.aim(study)
-    known = part.listed_mistakes + part.usual_mistakes(study)
+    # A wrong formula's credit is for that formula, not for a number that happens to match it.
+    known = part.listed_mistakes + [replace(m, credit=NONE) for m in part.usual_mistakes(study)]
     valued = [(m, value) for m in known if (value := value_on(m.tree, study)) is not None]
     clear = tuple((m, value) for m, value in valued if not target or target.is_clear_of(value))
     close = (m for m, value in valued if (m, value) not in clear and not m.is_often_right)

@@ -108,3 +108,11 @@ def test_answering_works_without_javascript(part, page, browser):
         plain.locator(".part[id$=-estimator] input[name=value]").fill("xbar")
         plain.keyboard.press("Enter")
         expect(plain.locator(".feedback .status")).to_have_text("Correct")
+
+
+def test_a_formula_too_wide_for_a_phone_scrolls_by_itself(part, box, page):
+    page.set_viewport_size({"width": 360, "height": 800})
+    box.fill("sqrt(" + " + ".join(["max(x)"] * 12) + ")")
+    box.press("Enter")
+    expect(part.locator(".feedback .read-as")).to_have_attribute("tabindex", "0")
+    assert page.evaluate("document.documentElement.scrollWidth") == 360

@@ -6,6 +6,7 @@ window.MathJax = {
   },
   output: { displayOverflow: "linebreak" },
   options: {
+    renderActions: { makeScrollersFocusable: [200, makeScrollersFocusable, ""] },
     // Only what the server marks is typeset, so a student's text stays text.
     ignoreHtmlClass: "no-math",
     processHtmlClass: "math",
@@ -16,3 +17,11 @@ window.MathJax = {
     },
   },
 };
+
+/** A formula too wide to break scrolls by itself, and the keyboard must be able to scroll it. */
+function makeScrollersFocusable() {
+  requestAnimationFrame(() => {
+    const boxes = [...document.querySelectorAll(".math.display, :is(.key, .feedback) > p")];
+    for (const box of boxes.filter((box) => box.scrollWidth > box.clientWidth)) box.tabIndex = 0;
+  });
+}

@@ -243,3 +243,15 @@ def test_putting_in_ones_own_data_costs_no_attempt(ask, answer):
 def test_ones_own_sample_size_is_pointed_out():
     result = grade(pose(BERNOULLI, data(1, 0, 1), part("estimator")), "estimator", "sum(x)/3")
     assert (result.verdict, "$n = 3$ only" in result.message) == ("incorrect", True)
+
+
+def test_a_mistake_that_is_often_undefined_matches_only_itself():
+    mistakes = """mistakes = [
+        { answer = "log(-1 - xbar^2)", feedback = "" },
+        { answer = "log(xbar)", feedback = "", credit = 0.5 },
+    ]"""
+    problem = pose(model("Normal(mean=t/2, sd=1)", t=REAL), part("estimator", mistakes))
+    credits = [
+        grade(problem, "estimator", a).credit for a in ("ln(sum(x)) - ln(n)", "ln(abs(xbar))")
+    ]
+    assert credits == [0.5, 0]

@@ -176,3 +176,11 @@ def test_a_double_sum_over_a_huge_sample_is_not_followed_through():
     )
     earlier = [attempt(problem, "estimator", r"\sum_i \sum_j x_i x_j / n^2")]
     assert grade(problem, "estimate", "0.309", earlier).verdict == "incorrect"
+
+
+def test_a_number_gets_a_wrong_formulas_feedback_but_not_its_credit():
+    mistakes = "mistakes = [{ answer = 'median(x)', feedback = 'No.', credit = 0.4 }]"
+    result = grade(
+        pose(UNIFORM, data(1, 2, 9), part("estimator", mistakes), ESTIMATE), "estimate", "2"
+    )
+    assert (result.credit, result.message) == (0, "No.")
