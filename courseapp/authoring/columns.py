@@ -3,12 +3,13 @@
 import re
 from dataclasses import dataclass
 from decimal import Decimal
+from unicodedata import normalize
 
 from courseapp.roster.tables import OLD_EXCEL, ZIP, Table, TableError, read_table
 from exercises.file_format import MOST_VALUES
 
 NUMBER = re.compile(r"[+-]?([0-9]{1,20}\.?[0-9]{0,30}|\.[0-9]{1,30})([eE][+-]?[0-9]{1,2})?")
-MEANT_AS_NUMBER = re.compile(r"[-+(<>$€£]?\s?[.,]?\d")
+MEANT_AS_NUMBER = re.compile(r"\W{0,3}(\d|inf(inity)?$)|#[A-Z/0]+[!?]$|.*\d\.\d+$", re.IGNORECASE)
 MISSING = {"", "na", "n/a", "#n/a", "nan", "null", ".", "-", "–", "—"}
 SUMMARY = re.compile(r"(grand |sub)?(totals?|sum|mean|average)\b", re.IGNORECASE)
 COMMA_ADVICE = "If commas are decimal marks, tick that box."
@@ -24,8 +25,9 @@ class Column:
 
 def read_columns(data: bytes, decimal_comma: bool = False) -> list[Column]:
     """Each column that has a number in it. Raises TableError."""
-    if decimal_comma and not data.startswith((ZIP, OLD_EXCEL)):
-        data = _with_decimal_points(data)
+    if not data.startswith((ZIP, OLD_EXCEL)):
+        data = data.replace("−".encode(), b"-")
+        data = _with_decimal_points(data) if decimal_comma else data
     table = [[_tidied(cell, decimal_comma) for cell in row] for row in read_table(data)]
     table = [[""] * len(row) if _is_summary(row, table) else row for row in _upright(table)]
     columns = [_column(table, index) for index in range(len(table[0]))]
@@ -36,7 +38,8 @@ def read_columns(data: bytes, decimal_comma: bool = False) -> list[Column]:
 
 def read_values(text: str, decimal_comma: bool = False) -> tuple[str, ...]:
     """Of one pasted column or list."""
-    first, *others = read_columns(text.encode("utf-8-sig"), decimal_comma)
+    plain = normalize("NFKC", text).replace("−", "-")  # short text has no telling encoding
+    first, *others = read_columns(plain.encode("ascii", "replace"), decimal_comma)
     if others:
         raise TableError(
             f"This has {len(others) + 1} columns. Paste one, or upload the file. {COMMA_ADVICE}"
@@ -77,6 +80,11 @@ def _column(table: Table, index: int) -> Column | None:
     start = next((i for i, (_, cell) in enumerate(cells) if MEANT_AS_NUMBER.match(cell)), None)
     if start is None:
         return None
+    # A flawed first value is no heading if its row has numbers.
+    numeric = (
+        i for i, (number, _) in enumerate(cells) if any(map(NUMBER.fullmatch, table[number - 1]))
+    )
+    start = min(start, next(numeric, start))
     above = (cell for _, cell in reversed(cells[:start]) if cell.lower() not in MISSING)
     filled = [(number, cell) for number, cell in cells[start:] if cell.lower() not in MISSING]
     values = tuple(f"{Decimal(cell):f}" for _, cell in filled if NUMBER.fullmatch(cell))
@@ -87,7 +95,11 @@ def _column(table: Table, index: int) -> Column | None:
 def _fault(cells: list[tuple[int, str]]) -> str:
     for number, cell in cells:
         if not NUMBER.fullmatch(cell):
-            advice = COMMA_ADVICE if "," in cell else "Mend it or remove it."
+            advice = (
+                f"Remove marks between thousands. {COMMA_ADVICE}"
+                if "," in cell
+                else "Mend it or remove it."
+            )
             return f"Row {number}: “{cell[:40]}” is not a plain number. {advice}"
     if len(cells) > MOST_VALUES:
         return f"There are {len(cells):,} values, and an exercise holds at most {MOST_VALUES:,}."

@@ -58,7 +58,7 @@ def _statement(recipe: Recipe, has_sample: bool) -> str:
 def _prose(text: str) -> String:
     """Literal, so that TeX keeps its single backslashes, unless TOML cannot hold it so."""
     is_literal = "'''" not in text and text.replace("\n", "").isprintable()
-    return tomlkit.string(f"\n{text}\n", literal=is_literal, multiline=True)
+    return tomlkit.string(f"{text}\n", literal=is_literal, multiline=True)
 
 
 def _constants(text: str) -> Iterator[tuple[str, object]]:

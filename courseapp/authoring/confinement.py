@@ -4,7 +4,7 @@ import logging
 import multiprocessing
 import signal
 import time
-from collections.abc import Callable, Generator
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -35,13 +35,31 @@ class Job(Generic[T]):
     outcome: Future[T] = field(init=False)
 
 
+class _Child:
+    def __init__(self) -> None:
+        context = multiprocessing.get_context("spawn")
+        self.pipe, theirs = context.Pipe()
+        self._process = context.Process(target=_serve, args=(theirs,), daemon=True)
+        self._process.start()
+        theirs.close()
+
+    @property
+    def megabytes(self) -> float:
+        return psutil.Process(self._process.pid).memory_info().rss / 2**20
+
+    def kill(self) -> None:
+        self._process.kill()
+        self._process.join()
+        self.pipe.close()
+
+
 class Cell:
     """One child, kept between jobs so that its imports and caches stay warm."""
 
     def __init__(self, seconds: float, megabytes: int = MOST_MEGABYTES) -> None:
         self._seconds, self._megabytes = seconds, megabytes
         self._warden = ThreadPoolExecutor(1)
-        self._child: Generator[tuple[Connection, psutil.Process]] | None = None
+        self._child: _Child | None = None
 
     def submit(self, work: Callable[[Report], T]) -> Job[T]:
         """Returns at once. The outcome is the result, or an AuthorError."""
@@ -50,59 +68,43 @@ class Cell:
         return job
 
     def _run(self, job: Job[T]) -> T:
-        self._child = self._child or _child()
+        self._child = self._child or _Child()
         try:
-            kind, value = self._attend(job, *next(self._child))
+            kind, value = self._attend(job, self._child)
         except BaseException:
-            self._child.close()
+            self._child.kill()
             self._child = None
             raise
         if kind == "fault":
             raise AuthorError(value)
         return value  # type: ignore[no-any-return]
 
-    def _attend(self, job: Job[T], pipe: Connection, process: psutil.Process) -> tuple[str, Any]:
+    def _attend(self, job: Job[T], child: _Child) -> tuple[str, Any]:
         try:
-            pipe.send(job.work)
-            while (message := self._receive(pipe, process))[0] == "progress":
+            child.pipe.recv()  # it is ready: starting Python is not held against the author
+            child.pipe.send(job.work)
+            while (message := self._receive(child))[0] == "progress":
                 job.progress = message[1]
         except (EOFError, OSError, psutil.Error) as error:
             raise AuthorError("The computation was cut short. Try again.") from error
         return message
 
-    def _receive(self, pipe: Connection, process: psutil.Process) -> tuple[str, Any]:
+    def _receive(self, child: _Child) -> tuple[str, Any]:
         deadline = time.monotonic() + self._seconds
-        while not pipe.poll(WATCH_SECONDS):
+        while not child.pipe.poll(WATCH_SECONDS):
             if time.monotonic() > deadline:
                 raise AuthorError(f"This was stopped after {self._seconds:g} seconds. {SIMPLIFY}")
-            if process.memory_info().rss > self._megabytes * 2**20:
+            if child.megabytes > self._megabytes:
                 raise AuthorError(f"This needs over {self._megabytes:,} MB of memory. {SIMPLIFY}")
-        return pipe.recv()  # type: ignore[no-any-return]
-
-
-def _child() -> Generator[tuple[Connection, psutil.Process]]:
-    """The same child again and again, until the generator is closed."""
-    context = multiprocessing.get_context("spawn")
-    ours, theirs = context.Pipe()
-    process = context.Process(target=_serve, args=(theirs,), daemon=True)
-    process.start()
-    theirs.close()
-    try:
-        ours.recv()  # starting Python is not held against the author
-        while True:
-            yield ours, psutil.Process(process.pid)
-    finally:
-        process.kill()
-        process.join()
-        ours.close()
+        return child.pipe.recv()  # type: ignore[no-any-return]
 
 
 def _serve(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the server
     Thread(target=_die_with_parent, daemon=True).start()
     with suppress(EOFError, OSError):
-        pipe.send("ready")
         while True:
+            pipe.send("ready")
             pipe.send(_outcome(pipe.recv(), lambda share: pipe.send(("progress", share))))
 
 

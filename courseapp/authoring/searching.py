@@ -28,6 +28,11 @@ class Entry:
             "difficulty": [self.exercise.difficulty],
         }
 
+    @property
+    def tags(self) -> list[str]:
+        families = _families(self.text)
+        return families + [t for t in self.exercise.topics if t.capitalize() not in families]
+
     def matches(self, query: Mapping[str, object]) -> bool:
         """Every word of `q`, and each facet that is given."""
         text = f"{self.exercise.slug} {self.text}".casefold()

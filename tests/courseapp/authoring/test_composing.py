@@ -75,3 +75,9 @@ def test_a_typo_is_named_with_its_row():
 def test_a_total_is_not_an_observation():
     (column,) = read_columns(b"stop;wait\nA;1.5\nB;\nC;2\nTotal;3.5\n")
     assert (column.name, column.values, column.skipped) == ("wait", ("1.5", "2"), 1)
+
+
+@pytest.mark.parametrize("flaw", ["inf", "#DIV/0!", "about 1.5"])
+def test_a_flawed_first_value_is_not_taken_for_a_heading(flaw):
+    for table in (f"wait\n{flaw}\n2\n3", f"day,wait\n1,{flaw}\n2,2\n3,3"):
+        assert read_columns(table.encode())[-1].fault.startswith(f"Row 2: “{flaw}”")

@@ -24,7 +24,9 @@ from tests.courseapp.authoring.conftest import finish_tests, picture
 @pytest.fixture
 def full_course(course, assign):
     held = dict.fromkeys(["verdicts", "scores_shown", "solutions"], "held")
-    exam = assign("primes", "square", slug="exam", kind="exam", time_limit=9, room_code="x", **held)
+    exam = assign(
+        "primes", "waiting-times", slug="exam", kind="exam", time_limit=9, room_code="x", **held
+    )
     exam.items.update(pool=4, points=Decimal("2.35"))
     assign(
         "half",
