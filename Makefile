@@ -20,6 +20,8 @@ bench: .venv/with-bench .venv/with-test
 	$(BIN)/python -m benchmarks.requests
 	$(BIN)/python -m benchmarks.checking
 	$(BIN)/python -m benchmarks.roster
+	$(BIN)/python -m benchmarks.gradebook
+	$(BIN)/python -m benchmarks.insights
 	$(BIN)/python -m benchmarks.variants
 	$(BIN)/python -m benchmarks.explorer
 
