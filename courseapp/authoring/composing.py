@@ -45,10 +45,10 @@ def compose(typed: Recipe) -> str:
 
 
 def _statement(recipe: Recipe, has_sample: bool) -> str:
-    law = "$@{model}$"
-    if recipe["family"] == OWN_DENSITY:
-        noun = "probability mass function" if "{" in recipe["support"] else "density"
-        law = f"with {noun} $f(x) = @{{density}}$ on $@{{support}}$"
+    # A family's name alone would leave rate or scale, or where the counting starts, unsaid.
+    law = "with $f(x) = @{density}$ on $@{support}$"
+    if recipe["family"] != OWN_DENSITY:
+        law = f"$@{{model}}$, {law}"
     model = rf"Let $X_1, \dots, X_n$ be i.i.d. {law}, where $@{{space}}$."
     is_shown = has_sample and {"estimate", "maximize"} & set(recipe["asks"])
     data = "You observe these $n = @{n}$ values: @{sample}." if is_shown else ""

@@ -8,7 +8,7 @@ from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from courseapp.authoring.composing import compose
-from courseapp.authoring.models import Draft, Genre
+from courseapp.authoring.models import Draft, Genre, Stage
 from courseapp.authoring.recipe_form import FIRST_RECIPE
 from courseapp.courses.models import Course, Enrolment
 from courseapp.library.models import ExerciseVersion
@@ -30,7 +30,8 @@ def published_text(course: Course, genre: str, slug: str) -> str:
 
 
 def unpublished(course: Course) -> QuerySet[Draft]:
-    return course.drafts.filter(UNPUBLISHED).select_related("author__user").order_by("-saved_at")
+    drafts = course.drafts.filter(UNPUBLISHED, is_discarded=False)
+    return drafts.select_related("author__user").order_by("-saved_at")
 
 
 def title_of(genre: str, text: str) -> str:
@@ -52,7 +53,7 @@ def start_new(author: Enrolment, genre: str) -> Draft:
 
 def start_edit(author: Enrolment, genre: str, slug: str, text: str) -> Draft:
     """The author's own unfinished edit, if there is one."""
-    own = author.course.drafts.filter(author=author, genre=genre, slug=slug)
+    own = author.course.drafts.filter(author=author, genre=genre, slug=slug, is_discarded=False)
     resumed = own.filter(UNPUBLISHED | Q(base=text)).order_by("saved_at").last()
     recipe = _recipe_of(author.course, text)
     return resumed or _create(
@@ -69,6 +70,7 @@ def start_copy(author: Enrolment, genre: str, text: str) -> Draft:
 
 def save(draft: Draft, author: Enrolment, revision: int, **changes: Any) -> Draft:
     """If someone else saved first, theirs stands, and this goes on as a draft of its own."""
+    changes["is_discarded"] = False
     if all(getattr(draft, name) == value for name, value in changes.items()):
         return draft
     current = Draft.objects.filter(pk=draft.pk, revision=revision)
@@ -82,6 +84,12 @@ def save(draft: Draft, author: Enrolment, revision: int, **changes: Any) -> Draf
         draft.pk = None
         draft.save(force_insert=True)
     return draft
+
+
+def discard(draft: Draft) -> None:
+    """The next save from a tab that has it open brings it back."""
+    draft.publications.filter(stage=Stage.TESTING).delete()
+    Draft.objects.filter(pk=draft.pk).update(is_discarded=True)
 
 
 def form_changes(recipe: dict[str, Any]) -> dict[str, Any]:

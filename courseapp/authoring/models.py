@@ -19,6 +19,7 @@ class Draft(models.Model):
     base = models.TextField(blank=True)  # the published text that it is a change to
     recipe = models.JSONField(default=dict)  # what was typed in the form
     in_form = models.BooleanField(default=False)
+    is_discarded = models.BooleanField(default=False)  # someone may still have it open
     revision = models.PositiveIntegerField(default=0)
     saved_at = models.DateTimeField(auto_now=True)
 

@@ -30,6 +30,7 @@ class Migration(migrations.Migration):
                 ("base", models.TextField(blank=True)),
                 ("recipe", models.JSONField(default=dict)),
                 ("in_form", models.BooleanField(default=False)),
+                ("is_discarded", models.BooleanField(default=False)),
                 ("revision", models.PositiveIntegerField(default=0)),
                 ("saved_at", models.DateTimeField(auto_now=True)),
                 (

@@ -81,7 +81,7 @@ def _act(request: HttpRequest, author: Enrolment, draft: Draft) -> HttpResponse 
                 raise AuthorError(CHANGED_AS_TEXT)
             drafting.save(draft, author, draft.revision, in_form=True)
         case "discard":
-            draft.delete()
+            drafting.discard(draft)
             return redirect("content", author.course_id)
     return None
 

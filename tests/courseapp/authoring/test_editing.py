@@ -80,6 +80,13 @@ def test_two_people_in_one_draft_both_keep_their_text(open_tab, enrol, course):
     assert sorted(course.drafts.values_list("text", flat=True)) == ["# Mine", "# Theirs, longer"]
 
 
+def test_discarding_takes_nothing_from_someone_who_is_typing(open_tab, course):
+    tab = open_tab(genre="lecture")
+    assert "Drafts" not in tab.client.post(tab.url, {"do": "discard"}, follow=True).text
+    tab.save(text="# Still here")
+    assert "Still here" in tab.client.get(reverse("content", args=[course.pk])).text
+
+
 def test_an_edit_does_not_undo_another_unseen(open_tab, course):
     exercise = publish_exercise(course, "half", HALF)
     tab = open_tab(edit="half")
