@@ -81,3 +81,8 @@ def test_a_total_is_not_an_observation():
 def test_a_flawed_first_value_is_not_taken_for_a_heading(flaw):
     for table in (f"wait\n{flaw}\n2\n3", f"day,wait\n1,{flaw}\n2,2\n3,3"):
         assert read_columns(table.encode())[-1].fault.startswith(f"Row 2: “{flaw}”")
+
+
+def test_a_familys_statement_prints_its_density():
+    exercise = exercise_of()
+    assert r"f(x) = \theta" in exercise.pose(exercise.draw(0)).statement
