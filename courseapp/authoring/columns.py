@@ -25,9 +25,8 @@ class Column:
 
 def read_columns(data: bytes, decimal_comma: bool = False) -> list[Column]:
     """Each column that has a number in it. Raises TableError."""
-    if not data.startswith((ZIP, OLD_EXCEL)):
-        data = data.replace("−".encode(), b"-")
-        data = _with_decimal_points(data) if decimal_comma else data
+    if decimal_comma and not data.startswith((ZIP, OLD_EXCEL)):
+        data = _with_decimal_points(data)
     table = [[_tidied(cell, decimal_comma) for cell in row] for row in read_table(data)]
     table = [[""] * len(row) if _is_summary(row, table) else row for row in _upright(table)]
     columns = [_column(table, index) for index in range(len(table[0]))]
@@ -38,8 +37,7 @@ def read_columns(data: bytes, decimal_comma: bool = False) -> list[Column]:
 
 def read_values(text: str, decimal_comma: bool = False) -> tuple[str, ...]:
     """Of one pasted column or list."""
-    plain = normalize("NFKC", text).replace("−", "-")  # short text has no telling encoding
-    first, *others = read_columns(plain.encode("ascii", "replace"), decimal_comma)
+    first, *others = read_columns(normalize("NFKC", text).encode(), decimal_comma)
     if others:
         raise TableError(
             f"This has {len(others) + 1} columns. Paste one, or upload the file. {COMMA_ADVICE}"

@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
-import charset_normalizer
+from bs4 import UnicodeDammit
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 Table = list[list[str]]
@@ -120,9 +120,10 @@ def _column_number(letters: bytes) -> int:
 
 
 def _text_rows(data: bytes) -> Iterable[Sequence[str]]:
-    match = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    text = str(match).rstrip(" \t\r\n,;\0")
-    if match is None or "\0" in text:
+    # In this order, after any byte-order mark. Guessing by language garbles short lists of names.
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+    text = (decoded.unicode_markup or "").rstrip(" \t\r\n,;\0")
+    if "\0" in text or (text and decoded.contains_replacement_characters):
         raise TableError(f"The file holds bytes that are not text. {SAVE_AGAIN}")
     rows = _addressees(text) or _split(text, _delimiter(text))
     _require_size(len(rows), max(map(len, rows), default=0))

@@ -205,3 +205,11 @@ def test_a_damaged_file_is_read_or_refused():
         except TableError:
             outcomes.add("refused")
     assert outcomes == {"read", "named", "refused"}
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("Иван Zoë", "utf-8"), ("−8.9", "utf-8"), ("Иван Zoë", "utf-16"), ("Zoë Ñuñez", "cp1252")],
+)
+def test_a_very_short_file_keeps_its_letters(name, encoding):
+    assert read_table(f"Name,Email\n{name},a@example.edu".encode(encoding))[1][0] == name
