@@ -22,7 +22,7 @@ from exercises.parts.formula_part import FormulaPart
 from exercises.parts.part import Part
 from exercises.parts.sample import Sample
 from exercises.parts.setting import Setting, Study
-from exercises.parts.trials import named, typical_points
+from exercises.parts.trials import typical_points
 from exercises.problem import Problem
 
 _MASS_TOLERANCE = 2e-3
@@ -90,7 +90,7 @@ def _model_faults(exercise: Exercise, setting: Setting, seed: int) -> Iterator[s
     spec, rng = exercise.spec.sample, np.random.default_rng(seed)
     if setting.declared is None or setting.model.family:
         return
-    points = [named(setting.model, typical_points(setting, rng, 1)[0])]
+    points = [setting.model.named(typical_points(setting, rng, 1)[0])]
     points += [draw_truth(spec, setting, rng)] if spec and spec.truth else []
     for point in points:
         for distribution in distributions(setting.model, point):

@@ -66,7 +66,7 @@ def confirm(likelihood: Likelihood, candidate: Mapping[str, float]) -> Fit | Non
         return None
     if not likelihood.model.is_regular and likelihood.touches_open_end(point):
         return None
-    return Fit(_named(likelihood, point), top, likelihood)
+    return Fit(likelihood.model.named(point), top, likelihood)
 
 
 @np.errstate(all="ignore")
@@ -83,10 +83,10 @@ def maximize(likelihood: Likelihood) -> Fit:
     rivals = _separate(likelihood, point, others)
     ties = [peak for peak in rivals if peak.height >= top - TIE]
     return Fit(
-        _named(likelihood, point),
+        likelihood.model.named(point),
         top,
         likelihood,
-        ties=tuple(_named(likelihood, _sharpened(peak)) for peak in ties),
+        ties=tuple(likelihood.model.named(_sharpened(peak)) for peak in ties),
         margin=min((top - peak.height for peak in rivals if peak not in ties), default=np.inf),
         on_ridge=on_ridge,
     )
@@ -104,7 +104,3 @@ def _separate(likelihood: Likelihood, summit: Array, peaks: list[Peak]) -> list[
 
 def _sharpened(peak: Peak) -> Array:
     return peak.surface.point(sharpen(peak.surface, peak.position))
-
-
-def _named(likelihood: Likelihood, point: Array) -> dict[str, float]:
-    return dict(zip(likelihood.model.names, point.tolist(), strict=True))

@@ -97,6 +97,9 @@ class Model:
 
         return find_witness(self)
 
+    def named(self, point: Array) -> dict[str, float]:
+        return dict(zip(self.names, point.tolist(), strict=True))
+
     def contains(self, points: Array) -> Mask:
         """Which points, whose last axis runs over `names`, are in the parameter space."""
         spaces = enumerate(self.parameters.values())

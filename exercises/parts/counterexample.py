@@ -18,7 +18,7 @@ from exercises.parts.pictures import curve_picture
 from exercises.parts.results import Result
 from exercises.parts.sample import rounded
 from exercises.parts.setting import Setting, Study
-from exercises.parts.trials import estimation_samples, named, typical_points
+from exercises.parts.trials import estimation_samples, typical_points
 
 _SIZES = (3, 4, 3, 4, 5, 5, 3, 4, 6, 7)
 _TO_CHOOSE_FROM = 4
@@ -56,7 +56,7 @@ def _samples(setting: Setting) -> list[Likelihood]:
     model, rng = setting.model, np.random.default_rng(3)
     points = typical_points(setting, rng, len(_SIZES) * _TO_CHOOSE_FROM)
     small = (
-        min((_tidy(draw_sample(model, named(model, p), size, rng)) for p in some), key=_clumsiness)
+        min((_tidy(draw_sample(model, model.named(p), size, rng)) for p in some), key=_clumsiness)
         for some, size in zip(np.split(points, len(_SIZES)), _SIZES, strict=True)
     )
     larger = (_tidy(sample.data) for sample in estimation_samples(setting) if sample.data.size < 15)

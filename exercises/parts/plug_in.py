@@ -25,7 +25,7 @@ from exercises.parts.formula_part import FormulaPart, FormulaSpec
 from exercises.parts.part import inline
 from exercises.parts.results import Answer
 from exercises.parts.setting import Study
-from exercises.parts.trials import estimation_samples, named, sample_trials, trial_samples
+from exercises.parts.trials import estimation_samples, sample_trials, trial_samples
 
 _LARGE_SAMPLES = (40, 5000)  # how many, and their size
 
@@ -109,7 +109,7 @@ class PlugIn(FormulaPart[PlugInSpec]):
         """Any plug-in estimator must settle on its target as the sample grows."""
         model, rng = self.setting.model, np.random.default_rng(0)
         count, size = _LARGE_SAMPLES
-        for point in [named(model, point) for point, _ in trial_samples(self.setting)[:3]]:
+        for point in [model.named(point) for point, _ in trial_samples(self.setting)[:3]]:
             samples = draw_sample(model, point, count * size, rng).reshape(count, size)
             values = np.array([evaluate(self.key, {}, sample) for sample in samples])
             target = evaluate(self.target, point)

@@ -65,7 +65,7 @@ def best_stop(fit: Fit, sliders: list[Slider]) -> dict[str, float]:
     ]
     grid = np.stack(np.meshgrid(*near), axis=-1).reshape(-1, len(sliders))
     best = grid[fit.likelihood.within_space(grid).argmax()]
-    return dict(zip(fit.estimates, best.tolist(), strict=True))
+    return fit.likelihood.model.named(best)
 
 
 def extents(fit: Fit) -> list[tuple[float, float]]:

@@ -41,10 +41,6 @@ def typical_points(
     return np.resize(np.stack(list(values.values()), axis=-1)[valid], (count, len(values)))
 
 
-def named(model: Model, point: Array) -> dict[str, float]:
-    return dict(zip(model.names, point.tolist(), strict=True))
-
-
 @lru_cache(maxsize=1024)
 def trial_samples(setting: Setting) -> list[tuple[Array, Likelihood]]:
     """A sample of each size, with the point that it was drawn at."""
@@ -54,7 +50,7 @@ def trial_samples(setting: Setting) -> list[tuple[Array, Likelihood]]:
     samples: list[tuple[Array, Likelihood]] = []
     for point in points:
         size = sizes[len(samples) % len(sizes)]
-        likelihood = Likelihood(model, draw_sample(model, named(model, point), size, rng))
+        likelihood = Likelihood(model, draw_sample(model, model.named(point), size, rng))
         if np.ptp(likelihood.data) and likelihood.is_possible() and np.isfinite(likelihood(point)):
             samples.append((point, likelihood))
         if len(samples) == max(_GROUPS, len(sizes)):
@@ -75,7 +71,7 @@ def estimation_samples(setting: Setting) -> list[Likelihood]:
 def _outlying(model: Model, point: Array, size: int, rng: np.random.Generator) -> Likelihood | None:
     """A sample, unless this far out there is none that doubles can hold well."""
     try:
-        data = draw_sample(model, named(model, point), size + len(model.names), rng)
+        data = draw_sample(model, model.named(point), size + len(model.names), rng)
         likelihood = Likelihood(model, data)
     except AuthorError:
         return None
@@ -100,7 +96,7 @@ def likelihood_trials(setting: Setting, beyond_support: bool) -> Trials:
         tried = np.array([point, *(p for t in targets for p in _toward(likelihood, point, t))])
         kept = setting.model.contains(tried) & (beyond_support | np.isfinite(likelihood(tried)))
         sample = tuple(likelihood.data.tolist())
-        groups.append([Case(named(setting.model, place), sample) for place in tried[kept]])
+        groups.append([Case(setting.model.named(place), sample) for place in tried[kept]])
     return Trials(groups)
 
 
@@ -123,6 +119,6 @@ def population_groups(setting: Setting) -> list[list[Case]]:
         points = np.vstack(
             [others] if model.is_regular else [others, truth + nudges, truth - nudges]
         )
-        stars = {starred(name): value for name, value in named(model, truth).items()}
-        groups.append([Case(named(model, p) | stars) for p in points[model.contains(points)]])
+        stars = {starred(name): value for name, value in model.named(truth).items()}
+        groups.append([Case(model.named(p) | stars) for p in points[model.contains(points)]])
     return groups
