@@ -1,11 +1,12 @@
 """From a request to the enrolment that it acts under."""
 
 from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 
 from courseapp.accounts.models import signed_in_user
-from courseapp.courses.models import Enrolment
+from courseapp.courses.models import Enrolment, Section
 
 
 def enrolment_in(request: HttpRequest, course_id: int) -> Enrolment:
@@ -24,3 +25,11 @@ def instructor_in(request: HttpRequest, course_id: int) -> Enrolment:
     if not enrolment.is_instructor:
         raise PermissionDenied
     return enrolment
+
+
+def sections_of(staff: Enrolment) -> QuerySet[Section]:
+    return staff.sections.all() if is_limited(staff) else staff.course.sections.all()
+
+
+def is_limited(staff: Enrolment) -> bool:
+    return not staff.is_instructor and staff.sections.exists()

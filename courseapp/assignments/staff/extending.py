@@ -9,9 +9,9 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from courseapp.assignments.models import Assignment, Extension
 from courseapp.assignments.scores import rescore
-from courseapp.assignments.staff.forms import ExtensionForm, sections_of
+from courseapp.assignments.staff.forms import ExtensionForm
 from courseapp.assignments.timetable import Timetable
-from courseapp.courses.membership import staff_in
+from courseapp.courses.membership import sections_of, staff_in
 from courseapp.courses.models import Enrolment
 
 HANDED_IN = "Someone this covers has already handed in. To let them go on, reopen their attempt."

@@ -4,13 +4,13 @@ from datetime import datetime
 from typing import Any
 
 from django import forms
-from django.db.models import QuerySet
 
 from courseapp.assignments.dates import days_later
 from courseapp.assignments.models import Assignment, Correction
 from courseapp.assignments.points import format_points
 from courseapp.assignments.staff.building import MAX_ITEMS, Slot
 from courseapp.assignments.staff.fields import LocalTimeField, minutes_field, points_field
+from courseapp.courses.membership import sections_of
 from courseapp.courses.models import Enrolment, Section
 
 
@@ -113,14 +113,6 @@ class CorrectionForm(forms.ModelForm):  # type: ignore[type-arg]
         item.queryset = assignment.items.select_related("exercise")
         item.label, item.empty_label = "For", "Everyone"
         item.label_from_instance = lambda each: f"Those who have “{each.exercise.title}”"
-
-
-def sections_of(staff: Enrolment) -> QuerySet[Section]:
-    return staff.sections.all() if is_limited(staff) else staff.course.sections.all()
-
-
-def is_limited(staff: Enrolment) -> bool:
-    return not staff.is_instructor and staff.sections.exists()
 
 
 def _as_listed(student: Enrolment) -> str:

@@ -13,9 +13,9 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from courseapp.assignments import sittings
 from courseapp.assignments.models import Assignment, Sitting
-from courseapp.assignments.staff.forms import CorrectionForm, RoomCodeForm, TimeForm, is_limited
+from courseapp.assignments.staff.forms import CorrectionForm, RoomCodeForm, TimeForm
 from courseapp.assignments.staff.hall import STATES, seats
-from courseapp.courses.membership import staff_in
+from courseapp.courses.membership import is_limited, staff_in
 from courseapp.courses.models import Enrolment
 
 

@@ -8,7 +8,7 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_http_methods, require_safe
 
-from courseapp.courses.membership import instructor_in, staff_in
+from courseapp.courses.membership import instructor_in, sections_of, staff_in
 from courseapp.courses.models import Enrolment, Section
 from courseapp.gradebook.listing import html_rows, ordered, searched
 from courseapp.gradebook.models import Change
@@ -67,13 +67,8 @@ def history(request: HttpRequest, course_id: int) -> HttpResponse:
     return render(request, "gradebook/history.html", {"enrolment": staff, "page": page})
 
 
-def sections_of(staff: Enrolment) -> list[Section]:
-    limit = [] if staff.is_instructor else list(staff.sections.all())
-    return limit or list(staff.course.sections.all())
-
-
 def chosen_students(
-    request: HttpRequest, staff: Enrolment, sections: list[Section]
+    request: HttpRequest, staff: Enrolment, sections: QuerySet[Section]
 ) -> QuerySet[Enrolment]:
     students = Enrolment.objects.graded_by(staff)
     section = {str(each.pk): each for each in sections}.get(request.GET.get("section", ""))

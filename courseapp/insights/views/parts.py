@@ -8,10 +8,10 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from courseapp.assignments.models import Item
-from courseapp.courses.membership import staff_in
+from courseapp.courses.membership import sections_of, staff_in
 from courseapp.courses.models import Enrolment
 from courseapp.gradebook.models import Stage
-from courseapp.gradebook.views.book import get_or_post, sections_of
+from courseapp.gradebook.views.book import get_or_post
 from courseapp.insights.answers import answers_to
 from courseapp.insights.forms import NamingForm
 from courseapp.insights.groups import ShownGroup, can_be_grouped, groups_among

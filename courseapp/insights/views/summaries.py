@@ -6,11 +6,11 @@ from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from courseapp.assignments.models import Submission
-from courseapp.courses.membership import staff_in
+from courseapp.courses.membership import sections_of, staff_in
 from courseapp.courses.models import Enrolment
 from courseapp.gradebook.names import folded
 from courseapp.gradebook.table import Person
-from courseapp.gradebook.views.book import chosen_students, sections_of
+from courseapp.gradebook.views.book import chosen_students
 from courseapp.insights.distribution import distribution_of
 from courseapp.insights.item_analysis import FEWEST_STUDENTS, analyse
 from courseapp.insights.progress import progress_of
